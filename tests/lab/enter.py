@@ -1,0 +1,41 @@
+"""`python -m tests.lab.enter CMD...` runs CMD in a network of its own, where every lab address is local."""
+
+import os
+import subprocess
+import sys
+
+from . import network, processes, tools
+
+INSIDE = "--inside-namespace"
+
+
+def unshare_command():
+    """The first way to a network namespace that this machine allows, or None."""
+    if os.environ.get("LAB_NAMESPACE") == "0":
+        return None
+    # Real root keeps its identity where it can: sshd and file owners then behave as usual.
+    choices = [["unshare", "-n"]] if os.geteuid() == 0 else []
+    return next((command for command in [*choices, ["unshare", "-rn"]] if processes.succeeds([*command, "true"])), None)
+
+
+def main(command):
+    if not command:
+        sys.exit(__doc__)
+    if command[0] == INSIDE:
+        network.configure_namespace()
+        command = command[1:]
+    else:
+        # In a child, since the installer's threads and descriptors should not reach CMD.
+        subprocess.run([sys.executable, "-c", f"import {tools.__name__} as t; t.kubernetes_bin()"], check=True)
+        unshare = unshare_command()
+        if unshare:
+            command = [*unshare, sys.executable, "-m", __spec__.name, INSIDE, *command]
+    try:
+        os.execvp(command[0], command)  # No wrapper stays behind, so signals and the exit code are CMD's own.
+    except OSError as error:
+        print(f"{command[0]}: {error.strerror}", file=sys.stderr)
+        sys.exit(127)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])
