@@ -107,6 +107,8 @@ class ControlPlane:
             "--audit-log-maxsize=100000",  # Marks are offsets, so the log must not rotate.
             "--profiling=false",
             *(["--insecure-port=0"] if self.minor < 20 else []),
+            # It needs a newer etcd than conda-forge's: a watch with no resourceVersion would time out.
+            *(["--feature-gates=WatchList=false"] if self.minor >= 32 else []),
         )
         until(self._is_ready, 120, "kube-apiserver")
         self._start_controllers()
