@@ -20,7 +20,8 @@ from .waiting import until
 
 # Folders of etcd. Nodes are still stored under their first name, minions.
 CAUSES = ("daemonsets", "minions", "certificatesigningrequests", "resourcequotas", *openshift.GROUPS)
-EFFECTS = ("daemonsets", "controllerrevisions", "pods", "leases/kube-node-lease", "events")
+EFFECTS = ("daemonsets", "controllerrevisions", "pods", "leases/kube-node-lease")
+MANY_OBJECTS = 400
 
 
 class Lab:
@@ -59,10 +60,7 @@ class Lab:
         self.flavour = FLAVOURS[flavour]
         self._stop_fleet()
         self.resume_signer()
-        self.start_apiserver()
-        self.control_plane.etcd.wipe(*CAUSES)
-        self._await_controllers()
-        self.control_plane.etcd.wipe(*EFFECTS)
+        self._empty()
         openshift.set_crds(self.api, wanted=bool(self.flavour.version))
         for each in self.flavour.daemonsets:
             access.ensure_namespace(self.api, each["metadata"]["namespace"])
@@ -172,6 +170,17 @@ class Lab:
         node = self.api.find(f"{NODES}/{name}") or {}
         addresses = node.get("status", {}).get("addresses", [])
         return {"dns": [name], "ips": [each["address"] for each in addresses if each["type"] == "InternalIP"]}
+
+    def _empty(self):
+        etcd = self.control_plane.etcd
+        if len(etcd.keys(*CAUSES, *EFFECTS)) > MANY_OBJECTS:  # A new start is quicker than so many deletions.
+            self.kill_apiserver()
+            etcd.wipe(*CAUSES, *EFFECTS)
+        self.start_apiserver()
+        etcd.remove(*CAUSES)
+        self._await_controllers()
+        etcd.remove(*EFFECTS)
+        etcd.wipe("events")
 
     def _await_controllers(self):
         """Once a new DaemonSet is seen to have no nodes, the controller is done with the old ones."""
