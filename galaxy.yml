@@ -1,0 +1,22 @@
+---
+namespace: nodegate
+name: scaleup
+version: 1.0.0
+readme: README.md
+authors:
+  - nodegate.scaleup maintainers
+description: Approves a joining node's CSRs, waits until it is really usable, and says why when it is not.
+license:
+  - GPL-3.0-or-later
+tags: [cloud, infrastructure, kubernetes, openshift]
+dependencies: {}
+build_ignore:
+  - tests
+  - ".*"
+  - "*.tar.gz"
+  - "*.pyc"
+  - "*__pycache__"
+  - Makefile
+  - pyproject.toml
+  - requirements-dev.txt
+  - nodegate-reports
