@@ -1,0 +1,50 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""Holds a pass back until fresh reads show that the gate was not blind at the end of the window."""
+
+from __future__ import annotations
+
+import math
+
+from ..causes.explain import UNCONFIRMED
+from .session import Session
+from .tracker import Tracker
+
+ASK_AGAIN_AFTER = 0.3
+PATIENCE = 25.0
+PATIENCE_PAST_TIMEOUT = 3.0
+
+
+class Confirmer:
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._asked_at = -math.inf
+
+    def settle(self, trackers: list[Tracker]) -> None:
+        session, now = self._session, self._session.snap.elapsed
+        undecided = [tracker for tracker in trackers if not tracker.wait.outcome]
+        ripe = [tracker for tracker in undecided if tracker.wait.ripe_at <= now]
+        if not ripe:
+            return
+        vital, verified = session.observer.vital, session.observer.verified
+        verified_at = min((verified[stream] for stream in vital), default=now)
+        for tracker in ripe:
+            wait = tracker.wait
+            answered = session.prober.vouches_for(tracker.name, wait.holding_since or 0.0, wait.ripe_at)
+            if answered and verified_at >= wait.ripe_at:
+                tracker.confirm()
+            elif now > min(wait.ripe_at + PATIENCE, max(wait.ripe_at, wait.limits.timeout) + PATIENCE_PAST_TIMEOUT):
+                tracker.interrupt(UNCONFIRMED, blind=True)
+        needed = max(
+            (each.wait.ripe_at for each in ripe if not each.wait.outcome and each.wait.ripe_at <= now),
+            default=-math.inf,
+        )
+        if needed <= verified_at:
+            return
+        # While others are still awaited nobody is in a hurry, so many nodes share one round of reads.
+        last_ones = len(ripe) == len(undecided)
+        pause = (
+            (ASK_AGAIN_AFTER if self._asked_at >= needed else 0.0) if last_ones else min(max(len(trackers) / 20, 1), 10)
+        )
+        if now - self._asked_at >= pause:
+            self._asked_at = now
+            session.source.verify([stream for stream in vital if verified[stream] < needed], now)
