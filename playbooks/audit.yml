@@ -1,0 +1,6 @@
+---
+- name: Audit the nodes' readiness
+  hosts: localhost
+  gather_facts: false
+  roles:
+    - nodegate.scaleup.audit

@@ -1,0 +1,19 @@
+---
+- name: Check the inventory
+  hosts: localhost
+  gather_facts: false
+  vars:
+    nodegate_pattern: &pattern >-
+      {{ nodegate_hosts | default('localhost' if nodegate_nodes is defined or nodegate_selector is defined else 'new_workers') }}
+  tasks:
+    - name: Find the hosts
+      ansible.builtin.import_tasks: tasks/inventory.yml
+
+- name: Gate the new nodes
+  hosts: *pattern
+  gather_facts: false
+  pre_tasks:
+    - name: Learn the nodes' names
+      ansible.builtin.import_tasks: tasks/node_name.yml
+  roles:
+    - nodegate.scaleup.gate

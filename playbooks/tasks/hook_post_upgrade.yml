@@ -1,0 +1,10 @@
+---
+- name: Run the user's own post-upgrade hook
+  ansible.builtin.include_tasks: "{{ nodegate_user_hooks.post_upgrade }}"
+  when: nodegate_user_hooks.post_upgrade | length > 0
+
+- name: Gate the upgraded node
+  ansible.builtin.include_role:
+    name: nodegate.scaleup.gate
+  vars:
+    nodegate_upgrade_stage: uncordoned

@@ -1,0 +1,48 @@
+---
+- name: Check the inventory
+  hosts: localhost
+  gather_facts: false
+  vars:
+    nodegate_pattern: workers
+  tasks:
+    - name: Find the hosts
+      ansible.builtin.import_tasks: tasks/inventory.yml
+
+- name: Put the gate into openshift-ansible's hooks
+  hosts: workers
+  gather_facts: false
+  any_errors_fatal: true
+  tasks:
+    - name: Learn the nodes' names
+      ansible.builtin.import_tasks: tasks/node_name.yml
+
+    - name: Note each node's boot
+      ansible.builtin.import_tasks: tasks/note_boot.yml
+
+    - name: Chain our hooks after the user's
+      ansible.builtin.set_fact:
+        nodegate_user_hooks:
+          pre_upgrade: "{{ openshift_node_pre_upgrade_hook | default('') }}"
+          pre_uncordon: "{{ openshift_node_pre_uncordon_hook | default('') }}"
+          post_upgrade: "{{ openshift_node_post_upgrade_hook | default('') }}"
+        nodegate_hooks_dir: "{{ playbook_dir }}/tasks"
+        openshift_node_pre_upgrade_hook: "{{ playbook_dir }}/tasks/hook_pre_upgrade.yml"
+        openshift_node_pre_uncordon_hook: "{{ playbook_dir }}/tasks/hook_pre_uncordon.yml"
+        openshift_node_post_upgrade_hook: "{{ playbook_dir }}/tasks/hook_post_upgrade.yml"
+
+- name: Run openshift-ansible's upgrade
+  ansible.builtin.import_playbook: >-
+    {{ openshift_ansible_dir | default(lookup('env', 'OPENSHIFT_ANSIBLE_DIR'))
+       | nodegate.scaleup.upstream_playbook('upgrade.yml') }}
+
+# A hook that is given with -e wins over ours, and no worker may go ungated for that.
+- name: Gate the workers whose last hook was not ours
+  hosts: workers
+  gather_facts: false
+  tasks:
+    - name: Gate the upgraded node
+      ansible.builtin.include_role:
+        name: nodegate.scaleup.gate
+      vars:
+        nodegate_upgrade_stage: uncordoned
+      when: not openshift_node_post_upgrade_hook.startswith(nodegate_hooks_dir)

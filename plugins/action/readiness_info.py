@@ -1,0 +1,10 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""Runs readiness_info in the controller's own process where it can."""
+
+from __future__ import annotations
+
+from ..plugin_utils.action import JobAction
+
+
+class ActionModule(JobAction):
+    module = "readiness_info"

@@ -1,0 +1,82 @@
+#!/usr/bin/python
+# SPDX-License-Identifier: GPL-3.0-or-later
+
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+module: budget_info
+short_description: Tell how long joins take, and which budgets to set
+version_added: 1.0.0
+author: nodegate.scaleup maintainers
+description:
+  - Reads earlier reports, gives the median, 95th percentile and worst of each phase of a join, and recommends
+    C(timeout) and C(stall_timeout).
+  - With no reports yet, it estimates from the timestamps of a live cluster.
+extends_documentation_fragment:
+  - nodegate.scaleup.connection
+  - nodegate.scaleup.options.report
+options:
+  source:
+    description: The folder to search for reports, at any depth. Defaults to O(report_dir).
+    type: path
+    aliases: [reports]
+  replay:
+    description: Budgets to replay under. Each entry sets some of C(timeout), C(stall_timeout) and C(stable_for).
+    type: list
+    elements: dict
+    default: []
+    aliases: [what_if]
+  min_runs:
+    description: With fewer runs than this, no budget is recommended.
+    type: int
+    default: 5
+"""
+
+EXAMPLES = r"""
+- name: See what the joins so far ask for, and what five minutes would have cost
+  nodegate.scaleup.budget_info:
+    source: nodegate-reports
+    replay:
+      - timeout: 5m
+  delegate_to: localhost
+"""
+
+RETURN = r"""
+notices:
+  description: The warnings that were shown.
+  type: list
+  returned: always
+report:
+  description: The run's folder as C(path), and what is C(missing) from it.
+  type: dict
+  returned: always
+msg:
+  description: The recommendation, its rule, and the outcome of each replay.
+  type: str
+  returned: always
+recommendation:
+  description: C(timeout) and C(stall_timeout) in seconds, null with too few runs, and the C(rule).
+  type: dict
+  returned: success
+estimate:
+  description: Whether the figures come from a cluster's timestamps and not from reports.
+  type: bool
+  returned: success
+phases:
+  description: For each phase its C(count), C(unfinished), C(median), C(p95) and C(worst).
+  type: dict
+  returned: success
+groups:
+  description: The same C(phases) for each C(os), C(version) and C(network_type).
+  type: list
+  returned: success
+replays:
+  description: For each entry of O(replay), how many C(joins) there were and how many C(would_fail).
+  type: list
+  returned: success
+"""
+
+from ..module_utils.entry import main
+
+if __name__ == "__main__":
+    main("budget_info")

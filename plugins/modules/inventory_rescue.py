@@ -1,0 +1,28 @@
+#!/usr/bin/python
+# SPDX-License-Identifier: GPL-3.0-or-later
+
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+module: inventory_rescue
+short_description: Read an INI inventory that starts with a byte order mark
+version_added: 1.0.0
+author: nodegate.scaleup maintainers
+description:
+  - A building block of the playbooks. Ansible's own parser skips such a file with a warning, which leaves a play
+    without hosts.
+"""
+
+EXAMPLES = r"""
+- name: Read what Ansible could not
+  nodegate.scaleup.inventory_rescue:
+  register: rescued
+  no_log: true
+"""
+
+RETURN = r"""
+hosts:
+  description: The arguments of M(ansible.builtin.add_host) for each host that the inventory lacks.
+  type: list
+  returned: success
+"""

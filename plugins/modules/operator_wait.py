@@ -1,0 +1,97 @@
+#!/usr/bin/python
+# SPDX-License-Identifier: GPL-3.0-or-later
+
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+module: operator_wait
+short_description: Wait for ClusterOperators, the ClusterVersion and MachineConfigPools
+version_added: 1.0.0
+author: nodegate.scaleup maintainers
+description:
+  - Waits until the operators are Available, not Progressing and not Degraded, unbroken for O(stable_for).
+  - Progress is an operator that turns healthy or reports a new version, or a pool that has updated one more
+    machine.
+extends_documentation_fragment:
+  - nodegate.scaleup.connection
+  - nodegate.scaleup.options.budget
+  - nodegate.scaleup.options.bundle
+  - nodegate.scaleup.options.report
+  - nodegate.scaleup.options.checks
+  - nodegate.scaleup.options.operators
+options:
+  cluster_version:
+    description: Also wait until the ClusterVersion is Available, not Progressing and not Failing.
+    type: bool
+    default: false
+  pools:
+    description: Also wait until these MachineConfigPools are updated. Names, or V(all).
+    type: raw
+    aliases: [machine_config_pools]
+"""
+
+EXAMPLES = r"""
+- name: Wait until the whole cluster has settled
+  nodegate.scaleup.operator_wait:
+    operators: all
+    cluster_version: true
+    pools: all
+    timeout: 1h
+  delegate_to: localhost
+"""
+
+RETURN = r"""
+passed:
+  description: Whether every check held.
+  type: bool
+  returned: always
+ended_by:
+  description: One of V(passed), V(timeout), V(stalled) and V(error).
+  type: str
+  returned: always
+elapsed:
+  description: The seconds that it waited or looked.
+  type: float
+  returned: always
+msg:
+  description: The verdict and its root cause, on one line.
+  type: str
+  returned: always
+nodes:
+  description: For each node C(ready), C(checks), C(reasons), C(milestones) and its own C(msg).
+  type: dict
+  returned: always
+operators:
+  description: For each operator C(healthy) and C(message).
+  type: dict
+  returned: always
+csrs:
+  description: Each CSR that asked for one of the names, with the C(decision) and its C(reason).
+  type: list
+  returned: always
+findings:
+  description: The root cause first, each with C(code), C(node), C(object), C(message), C(evidence) and C(hint).
+  type: list
+  returned: always
+skipped_checks:
+  description: Why each skipped check was skipped.
+  type: dict
+  returned: always
+notices:
+  description: The warnings that were shown.
+  type: list
+  returned: always
+report:
+  description: The run's folder as C(path), and what is C(missing) from it.
+  type: dict
+  returned: always
+checks:
+  description: Whether the operators, the ClusterVersion and the pools held.
+  type: dict
+  returned: success
+"""
+
+from ..module_utils.entry import main
+
+if __name__ == "__main__":
+    main("operator_wait")

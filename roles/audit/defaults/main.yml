@@ -1,0 +1,3 @@
+---
+nodegate_delegate_to: localhost
+nodegate_fail_on: error

@@ -1,0 +1,6 @@
+---
+nodegate_failing_severities:
+  never: []
+  error: [error]
+  warning: [error, warning]
+  info: [error, warning, info]

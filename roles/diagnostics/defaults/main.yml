@@ -1,0 +1,2 @@
+---
+nodegate_delegate_to: localhost
