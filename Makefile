@@ -1,0 +1,46 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(abspath $(VENV))/bin
+# Runs a command where the lab has a network of its own.
+LAB := $(BIN)/python -m tests.lab.enter $(BIN)/python
+# mypy and ansible-lint want the collection at ansible_collections/nodegate/scaleup.
+LINKED = $(shell $(BIN)/python -m tests.collection)
+export PATH := $(BIN):$(PATH)
+
+.PHONY: demo test lint unit integration matrix simulate bench
+
+demo: $(VENV)/.runtime
+	@$(LAB) -m tests.demo
+
+test: lint unit integration
+
+lint: $(VENV)/.dev
+	ruff check .
+	ruff format --check .
+	cd $(LINKED) && mypy --config-file $(CURDIR)/pyproject.toml --cache-dir $(CURDIR)/.mypy_cache -p ansible_collections.nodegate.scaleup.plugins
+	ANSIBLE_COLLECTIONS_PATH=$(LINKED) ansible-lint </dev/null 2>&1
+
+unit: $(VENV)/.dev
+	$(BIN)/python -m pytest -q -n 2 tests/unit
+
+integration: $(VENV)/.dev
+	$(LAB) -m pytest -q -n 3 --dist worksteal tests/integration
+
+matrix: $(VENV)/.runtime
+	$(BIN)/python -m tests.matrix
+
+RUNS ?= 10000
+simulate: $(VENV)/.runtime
+	$(BIN)/python -m tests.support.simulation $(RUNS)
+
+bench: $(VENV)/.runtime
+	$(BIN)/python -m tests.benchmark $(BENCH)
+
+$(VENV)/.runtime: requirements.txt tests/requirements.txt
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/python -m pip install -q -r tests/requirements.txt
+	@touch $@
+
+$(VENV)/.dev: $(VENV)/.runtime requirements-dev.txt
+	$(BIN)/python -m pip install -q -r tests/requirements.txt -r requirements-dev.txt
+	@touch $@
