@@ -1,0 +1,2 @@
+---
+openshift_node_kubeconfig_path: "{{ openshift_kubeconfig_path | expanduser }}"

@@ -1,0 +1,14 @@
+---
+- name: Let the node in
+  block:
+    - name: Approve node CSRs
+      oc_csr_approve:
+        nodename: "{{ ansible_nodename | lower }}"
+        kubeconfig: "{{ openshift_node_kubeconfig_path }}"
+        run_attempts: 3
+        oc_bin: oc
+      delegate_to: localhost
+  rescue:
+    - name: End on a fixed message
+      ansible.builtin.fail:
+        msg: The stand-in's own words about CSRs
