@@ -18,9 +18,11 @@ from ansible import constants
 
 from ..module_utils.causes.finding import Finding, concerning
 from ..module_utils.errors import InputError
+from ..module_utils.jobs.dispatch import blank_result
 from ..module_utils.options.values import is_valid_name, shown
 from .action import JobAction, Result
 
+_ANSIBLES_KEYS = ("exception", "invocation", "warnings", "deprecations", "ansible_facts")
 Nodes = dict[str, dict[str, Any]]  # a ticket -> that host's entry of `nodes`
 
 
@@ -63,7 +65,10 @@ class BatchAction(JobAction):
 
     def _gate(self, nodes: list[dict[str, Any]], options: dict[str, Any]) -> Result:
         subjects = {} if names_its_own_nodes(options) else {"nodes": nodes}
-        return self.run_job(self.module, {**options, **subjects, "from_variables": False})
+        result = self.run_job(self.module, {**options, **subjects, "from_variables": False})
+        # What Ansible adds to a module's result belongs to this worker alone, and is not all JSON.
+        own = {key: value for key, value in result.items() if key not in _ANSIBLES_KEYS and not key.startswith("_")}
+        return {**blank_result(), "passed": False, "ended_by": "error", **own}
 
     def _runs_in_step(self) -> bool:
         """Under `free` and `host_pinned` the other hosts may be anywhere in the play, so each waits for itself."""

@@ -46,7 +46,9 @@ def explain(
     """Why the gate gave up on a node. Never empty."""
     seen = snap.as_last_seen()
     case = Case(seen, plan, name, judge(seen, plan, name), ledger)
-    found = [*blindness(snap, lost, where), *causes_of(case)]
+    # Without the API server, a kubelet's silence says nothing about the kubelet.
+    causes = [each for each in causes_of(case) if not (lost and each.code == "kubelet-unreachable")]
+    found = [*blindness(snap, lost, where), *causes]
     if not found and last_break == UNCONFIRMED:
         found.append(
             Finding("api-unreachable", f"{where}: {UNCONFIRMED}", "kubectl get --raw '/readyz?verbose'", "apiserver")

@@ -57,8 +57,8 @@ class Look(Session):
             for message in messages:
                 try:
                     self.take(message)
-                except Halt:
-                    if self._halts:
+                except Halt as halt:
+                    if self._halts or halt.error.status != 403:
                         raise
             self.timeline.flush()
 
@@ -67,7 +67,7 @@ class Look(Session):
         if not self.observer.has_looked:
             return False
         self._looked_at = min(self._looked_at, snap.elapsed)
-        if lost := self.observer.lost():
+        if lost := {stream: each for stream, each in self.observer.lost().items() if each.status != 403}:
             if patient:
                 return snap.elapsed - min(sight.since for sight in lost.values()) >= PATIENCE
         elif self.prober.has_unanswered:

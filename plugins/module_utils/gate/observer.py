@@ -9,7 +9,6 @@ from collections.abc import Collection
 
 from ..cluster.kinds import KINDS
 from ..rules.csr_request import Csr
-from ..rules.machine_config import pools_of
 from ..rules.network import remember_daemonsets
 from ..rules.node import boot_id
 from ..rules.objects import Obj, condition, describe_condition, dig, key_of, name_of, text
@@ -151,8 +150,6 @@ class Observer:
     def _note_node(self, name: str, old: Obj | None, new: Obj) -> None:
         if boot_id(old) and boot_id(new) and boot_id(old) != boot_id(new):
             self.snap.reboots[name] = self.snap.reboots.get(name, 0) + 1
-        if name in self._names and pools_of(self.snap, old or new):
-            self.snap.pooled.add(name)
 
     def _note_operator(self, name: str, old: Obj | None, new: Obj | None) -> None:
         found = complaints(new or {})

@@ -60,7 +60,8 @@ class Prober:
             head_start = 3.0 if not certificate and has_just_bootstrapped(snap, name) else 0.0
             self._schedules[name] = Schedule(boot, now, now + head_start, certificate)
         schedule = self._schedules[name]
-        if certificate and certificate != schedule.certificate:
+        answers = name in snap.probes and snap.probes[name].ok
+        if certificate and certificate != schedule.certificate and not answers:
             schedule.certificate, schedule.delay, schedule.due = certificate, _FIRST_DELAY, now + 0.05
 
     def forget(self, name: str) -> None:
@@ -129,7 +130,7 @@ class Prober:
             if error.status == 429:  # says nothing about the kubelet
                 return False
         else:
-            schedule.delay = _FIRST_DELAY
+            schedule.delay, schedule.due = _FIRST_DELAY, math.inf
         before = snap.probes.get(probed.node)
         probe = snap.probes[probed.node] = Probe(not error, error.message if error else "", probed.asked_at)
         if not before or before.ok != probe.ok:

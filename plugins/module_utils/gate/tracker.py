@@ -7,7 +7,7 @@ from ..causes.finding import Finding
 from ..rules import progress
 from ..rules.checks import judge
 from ..rules.csr import Ruling
-from ..rules.machine_config import noted
+from ..rules.machine_config import noted, pools_of
 from ..rules.network import needs
 from ..rules.node import boot_id
 from ..rules.objects import key_of, text
@@ -89,6 +89,8 @@ class Tracker:
         self._waits.signal(self._snap.elapsed, self.name, signal)
 
     def _judge(self) -> None:
+        if self.name not in self._snap.pooled and pools_of(self._snap, self._snap.node(self.name)):
+            self._snap.pooled.add(self.name)
         before, self.verdicts = self.verdicts, judge(self._snap, self._plan, self.name)
         for check, verdict in self.verdicts.items():
             if check not in before or before[check].holds != verdict.holds:

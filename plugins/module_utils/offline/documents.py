@@ -35,12 +35,18 @@ def parse_documents(raw: bytes, name: str) -> list[Any]:
         if content.lstrip().startswith(("{", "[")):
             try:
                 return [json.loads(content)]
-            except (ValueError, RecursionError):
+            except RecursionError:
+                raise _too_deep(name) from None
+            except ValueError:
                 pass  # YAML in flow style starts alike
         _check_size(content, name)
         return [document for document in yaml.load_all(content, _Loader) if document is not None]
     except (yaml.YAMLError, ValueError):
         raise Unreadable("it is cut short, or neither YAML nor JSON") from None
+
+
+def _too_deep(name: str) -> InputError:
+    return InputError(f"{name} is refused: it nests deeper than {MAX_DEPTH} levels")
 
 
 def _check_size(content: str, name: str) -> None:
@@ -57,7 +63,7 @@ def _check_size(content: str, name: str) -> None:
             open_collections.append((event.anchor or "", values))
             sizes[event.anchor or ""] = MAX_ALIASED_VALUES + 1  # an alias of what is still open is a cycle
             if len(open_collections) > MAX_DEPTH:
-                raise InputError(f"{name} is refused: it nests deeper than {MAX_DEPTH} levels")
+                raise _too_deep(name)
         elif isinstance(event, yaml.CollectionEndEvent):
             anchor, before = open_collections.pop()
             sizes[anchor] = values - before + 1

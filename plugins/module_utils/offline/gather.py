@@ -11,13 +11,14 @@ from ..cluster.kinds import KINDS
 from ..errors import InputError
 from ..evidence import layout
 from ..rules.network import WELL_KNOWN
-from ..rules.objects import Obj, condition, dicts, dig, mapping, name_of, number, parse_time
+from ..rules.objects import Obj, condition, dicts, dig, mapping, name_of, number, parse_time, text
 from ..text import decode
 from .documents import Unreadable, parse_documents
 from .tree import Archive, Folder, Tree
 
 _ENDINGS = (".yaml", ".yml", ".json")
 _DEEPEST = 6
+_OPERATOR_CONDITIONS = {"Available", "Progressing", "Degraded", "Failing"}
 _NETWORK_NAMESPACES = "|".join(sorted({space for _, spaces in WELL_KNOWN.values() for space in spaces}))
 _LIKELY = re.compile(
     rf"(^|/)(timestamp$|{re.escape(layout.MANIFEST)}$|{layout.CLUSTER_SCOPED}/[^/]+/({'|'.join(KINDS)})[/.]"
@@ -151,9 +152,16 @@ class Gather:
 
 
 def _is_whole(obj: Obj, kind: str) -> bool:
-    if kind == "nodes":
-        return bool(name_of(obj) and (dig(obj, "status", "nodeInfo") or condition(obj, "Ready").get("status")))
-    last_part = {"pods": "status", "clusteroperators": "status", "events": "metadata", "namespaces": "metadata"}.get(
-        kind, "spec"
-    )
-    return bool(name_of(obj)) and last_part in obj
+    """Whether the object reaches as far as the last thing that a rule reads of its kind."""
+    if not name_of(obj):
+        return False
+    if kind in ("nodes", "pods"):
+        return bool(condition(obj, "Ready") or dig(obj, "status", "nodeInfo") or dig(obj, "status", "phase"))
+    if kind == "clusteroperators":
+        present = {text(each, "type") for each in dicts(obj, "status", "conditions")}
+        return "versions" in mapping(obj, "status") or len(present & _OPERATOR_CONDITIONS) >= 3
+    if kind == "machineconfigpools":
+        return "nodeSelector" in mapping(obj, "spec") and ("status" in obj or "paused" in obj["spec"])
+    if kind == "certificatesigningrequests":
+        return "username" in mapping(obj, "spec")
+    return kind in ("events", "namespaces") or "spec" in obj

@@ -18,13 +18,13 @@ def serving(snap: Snapshot, plan: Plan, name: str) -> Verdict:
         return fails(f"its serving CSR {snap.unapproved[name]} is not approved yet")
     if probe := snap.probes.get(name):
         return HOLDS if probe.ok else fails(probe.detail)
+    csr = newest_serving_csr(snap, name)
+    if csr and not csr.issued:
+        return fails(f"its serving CSR {csr.name} is not issued")
     if not snap.cannot_probe:
         return unknown("the kubelet has not answered yet")
     if blind := snap.blind(CSRS):
         return blind
-    csr = newest_serving_csr(snap, name)
-    if csr and not csr.issued:
-        return fails(f"its serving CSR {csr.name} is not issued")
     if not csr and has_just_bootstrapped(snap, name):
         return fails("it has not filed its serving CSR yet")
     return holds_with(f"serving is judged from CSRs alone, and no kubelet was asked: {snap.cannot_probe}")
