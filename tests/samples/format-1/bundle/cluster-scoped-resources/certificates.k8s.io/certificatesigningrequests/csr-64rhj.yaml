@@ -1,0 +1,32 @@
+apiVersion: certificates.k8s.io/v1
+kind: CertificateSigningRequest
+metadata:
+  creationTimestamp: '2026-12-25T06:58:57Z'
+  generateName: csr-
+  name: csr-64rhj
+  resourceVersion: '274'
+  uid: a91124c5-5347-48fa-a938-b9dc2120c7e3
+spec:
+  extra:
+    authentication.kubernetes.io/credential-id:
+    - JTI=fdea0276-6dd7-40e7-893a-f36990b8345f
+  groups:
+  - system:serviceaccounts
+  - system:serviceaccounts:openshift-machine-config-operator
+  - system:authenticated
+  request: LS0tLS1CRUdJTiBDRVJUSUZJQ0FURSBSRVFVRVNULS0tLS0KTUlIdk1JR1ZBZ0VBTURNeEZUQVRCZ05WQkFvTURITjVjM1JsYlRwdWIyUmxjekVhTUJnR0ExVUVBd3dSYzNsegpkR1Z0T201dlpHVTZjWFZwWTJzd1dUQVRCZ2NxaGtqT1BRSUJCZ2dxaGtqT1BRTUJCd05DQUFRK1M0M3R3VVdPCjBadEl2eDFQTlhhMU5SZjVOMFU0aFkxb0w4cE82VFZpUk5WT2p5dEVzb0Zjb2YzR2UvTllMMVlWbWtpWDhQc2sKM1RaYTRObWRuRHhqb0FBd0NnWUlLb1pJemowRUF3SURTUUF3UmdJaEFMOTRkWUxLWFFhRnZHWUNQSjBxMVUxcgpNTW1CK0tBQ3RaaVJsOVJtQm9qVkFpRUEwYW9qNDNBMDRIT2RISnQ5UnlDRmR6RkRmK3VkSzh1TDdueWRObzd0CkpIWT0KLS0tLS1FTkQgQ0VSVElGSUNBVEUgUkVRVUVTVC0tLS0tCg==
+  signerName: kubernetes.io/kube-apiserver-client-kubelet
+  uid: dd8c6efc-be04-4561-a678-4f34a4f0eda1
+  usages:
+  - digital signature
+  - client auth
+  username: system:serviceaccount:openshift-machine-config-operator:node-bootstrapper
+status:
+  certificate: LS0tLS1CRUdJTiBDRVJUSUZJQ0FURS0tLS0tCk1JSUJtVENDQVQ2Z0F3SUJBZ0lRVzlsQk1jU1JnRVRXQlFOMUl5d2hRVEFLQmdncWhrak9QUVFEQWpBUk1ROHcKRFFZRFZRUUREQVpzWVdJdFkyRXdIaGNOTWpZeE1qSTFNRFkxTXpVM1doY05NamN4TWpJMU1EWTFNelUzV2pBegpNUlV3RXdZRFZRUUtFd3h6ZVhOMFpXMDZibTlrWlhNeEdqQVlCZ05WQkFNVEVYTjVjM1JsYlRwdWIyUmxPbkYxCmFXTnJNRmt3RXdZSEtvWkl6ajBDQVFZSUtvWkl6ajBEQVFjRFFnQUVQa3VON2NGRmp0R2JTTDhkVHpWMnRUVVgKK1RkRk9JV05hQy9LVHVrMVlrVFZUbzhyUkxLQlhLSDl4bnZ6V0M5V0ZacElsL0Q3Sk4wMld1RFpuWnc4WTZOVwpNRlF3RGdZRFZSMFBBUUgvQkFRREFnZUFNQk1HQTFVZEpRUU1NQW9HQ0NzR0FRVUZCd01DTUF3R0ExVWRFd0VCCi93UUNNQUF3SHdZRFZSMGpCQmd3Rm9BVUdpckowTjY1UzBONlJ4WGFyY05DbmhBcWVhQXdDZ1lJS29aSXpqMEUKQXdJRFNRQXdSZ0loQU5HZk9YV3hwLzd1YlNpOWRrTlRLbnRucXBwZDJZejdBajM4U2FwL2ErVk5BaUVBdGVaSgpEakNsU0l2K1NTeEFLbmQwNkRNSXdUQkUreHVkblJhcTZrYVJTZ0k9Ci0tLS0tRU5EIENFUlRJRklDQVRFLS0tLS0K
+  conditions:
+  - lastTransitionTime: '2026-12-25T06:58:57Z'
+    lastUpdateTime: '2026-12-25T06:58:57Z'
+    message: Approved by nodegate.scaleup, run b7de0435
+    reason: NodegateApprove
+    status: 'True'
+    type: Approved

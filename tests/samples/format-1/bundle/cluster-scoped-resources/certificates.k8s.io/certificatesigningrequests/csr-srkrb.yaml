@@ -1,0 +1,32 @@
+apiVersion: certificates.k8s.io/v1
+kind: CertificateSigningRequest
+metadata:
+  creationTimestamp: '2026-12-25T06:58:57Z'
+  generateName: csr-
+  name: csr-srkrb
+  resourceVersion: '276'
+  uid: 75cf0821-3900-4728-892e-ce02488039ad
+spec:
+  extra:
+    authentication.kubernetes.io/credential-id:
+    - JTI=fdea0276-6dd7-40e7-893a-f36990b8345f
+  groups:
+  - system:serviceaccounts
+  - system:serviceaccounts:openshift-machine-config-operator
+  - system:authenticated
+  request: LS0tLS1CRUdJTiBDRVJUSUZJQ0FURSBSRVFVRVNULS0tLS0KTUlId01JR1dBZ0VBTURReEZUQVRCZ05WQkFvTURITjVjM1JsYlRwdWIyUmxjekViTUJrR0ExVUVBd3dTYzNsegpkR1Z0T201dlpHVTZZbkp2YTJWdU1Ga3dFd1lIS29aSXpqMENBUVlJS29aSXpqMERBUWNEUWdBRTdqQ1RiVWNGCnM3dkEzYWdFUlhTb1Z1UGdLdUswSFo5Rjhsam52SWt0WmZsMHBDQXNLNkxOdyszeDJ5bVNpamFwQnM4czNSYUIKYnVqc2dwVVh6MERnMHFBQU1Bb0dDQ3FHU000OUJBTUNBMGtBTUVZQ0lRRGdxbEZyb3VZRzBYWjVjRU5aV09IQQpiTWh1VWZIWFpWejVibkdTSnpGRzZRSWhBS1Yrd3FLYUJJMklUYmU0N3pkS3FlN0RSdFNValh2UHI2aXFGRkZvCjg3c1cKLS0tLS1FTkQgQ0VSVElGSUNBVEUgUkVRVUVTVC0tLS0tCg==
+  signerName: kubernetes.io/kube-apiserver-client-kubelet
+  uid: dd8c6efc-be04-4561-a678-4f34a4f0eda1
+  usages:
+  - digital signature
+  - client auth
+  username: system:serviceaccount:openshift-machine-config-operator:node-bootstrapper
+status:
+  certificate: LS0tLS1CRUdJTiBDRVJUSUZJQ0FURS0tLS0tCk1JSUJtakNDQVQrZ0F3SUJBZ0lRRHBDUmFpV2QwZ3FvUnJ0VnplZk9XVEFLQmdncWhrak9QUVFEQWpBUk1ROHcKRFFZRFZRUUREQVpzWVdJdFkyRXdIaGNOTWpZeE1qSTFNRFkxTXpVM1doY05NamN4TWpJMU1EWTFNelUzV2pBMApNUlV3RXdZRFZRUUtFd3h6ZVhOMFpXMDZibTlrWlhNeEd6QVpCZ05WQkFNVEVuTjVjM1JsYlRwdWIyUmxPbUp5CmIydGxiakJaTUJNR0J5cUdTTTQ5QWdFR0NDcUdTTTQ5QXdFSEEwSUFCTzR3azIxSEJiTzd3TjJvQkVWMHFGYmoKNENyaXRCMmZSZkpZNTd5SkxXWDVkS1FnTEN1aXpjUHQ4ZHNwa29vMnFRYlBMTjBXZ1c3bzdJS1ZGODlBNE5LagpWakJVTUE0R0ExVWREd0VCL3dRRUF3SUhnREFUQmdOVkhTVUVEREFLQmdnckJnRUZCUWNEQWpBTUJnTlZIUk1CCkFmOEVBakFBTUI4R0ExVWRJd1FZTUJhQUZCb3F5ZERldVV0RGVrY1YycTNEUXA0UUtubWdNQW9HQ0NxR1NNNDkKQkFNQ0Ewa0FNRVlDSVFESXdMdmRaT2ZmU01FMExzLzJxWXJQbFVnam1kUkdPN28zYWpzOTA3S2JMUUloQVB1WAo4QU1YRGlvU0hIa0ppV0JieUJNUVA5RE4xSGVBYitucXRQc09YSFloCi0tLS0tRU5EIENFUlRJRklDQVRFLS0tLS0K
+  conditions:
+  - lastTransitionTime: '2026-12-25T06:58:57Z'
+    lastUpdateTime: '2026-12-25T06:58:57Z'
+    message: Approved by nodegate.scaleup, run b7de0435
+    reason: NodegateApprove
+    status: 'True'
+    type: Approved

@@ -1,0 +1,4 @@
+apiVersion: v1
+items: []
+kind: PodList
+metadata: {}

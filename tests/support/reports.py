@@ -1,0 +1,32 @@
+"""Reports of fake-clock runs, written by the real writers."""
+
+from plugins.module_utils.causes.finding import Finding
+from plugins.module_utils.evidence.collect import Collector
+from plugins.module_utils.gate.result import conclude
+from plugins.module_utils.jobs import dispatch
+from plugins.module_utils.jobs.context import Job
+from plugins.module_utils.jobs.wait import lanes_of
+from plugins.module_utils.options.specs import SPECS
+
+
+def write_run(world, report_dir, **options):
+    result = world.run(**options)
+    job = Job("node_gate", {"report_dir": str(report_dir)}, {}, False, None, lambda: None)
+    job.open_folder(world.gate.plan)
+    job.timeline.close()
+    (job.folder.path / "timeline.jsonl").write_bytes(b"".join(world.timeline))
+    if not result["passed"]:
+        findings = [Finding.of(each) for each in result["findings"]]
+        files = Collector(None, world.gate.snap, world.gate.plan, job.folder, 5).gather(list(result["nodes"]), findings)
+        conclude(result, [Finding.of({**a.as_dict(), "files": b.files}) for a, b in zip(findings, files)])
+    job.publish(result, lanes=lanes_of(world.gate))
+    return job.folder.path
+
+
+def run_module(module, report_dir, **options):
+    params = {
+        **{name: spec.get("default") for name, spec in SPECS[module].items()},
+        "report_dir": str(report_dir),
+        **options,
+    }
+    return dispatch.run(module, params, {"HOME": str(report_dir)}, False, None, lambda: None)

@@ -1,0 +1,142 @@
+import importlib
+import re
+
+import pytest
+import yaml
+
+from plugins.doc_fragments import connection, options
+from plugins.module_utils.causes.order import CODES
+from plugins.module_utils.errors import InputError
+from plugins.module_utils.options.specs import SPECS
+from plugins.module_utils.options.values import duration
+from plugins.module_utils.rules.labels import matches_all
+from tests.collection import CHECKOUT
+from tests.support.world import plan
+
+
+@pytest.mark.parametrize(
+    ("typed", "seconds"),
+    [(600, 600), ("600", 600), (0.5, 0.5), ("90s", 90), ("10 min", 600), ("1.5h", 5400), (" 1H 30M ", 5400), ("0", 0)],
+)
+def test_durations(typed, seconds):
+    assert duration("timeout", typed) == seconds
+
+
+@pytest.mark.parametrize(
+    "typed", ["", "soon", "10 parsecs", "1h30", "1,5h", True, [1], float("nan"), float("inf"), "-5m", "31d"]
+)
+def test_bad_durations_are_refused_by_name(typed):
+    with pytest.raises(InputError, match=r"^stable_for "):
+        duration("stable_for", typed)
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        ["W1.Test", " w2 "],
+        "w1.test., node/W2",
+        ["w1.test", "w2", "W2"],
+        [{"name": "Node/W1.test."}, "w2"],
+        "w1.test\r\nw2\r\n",
+    ],
+)
+def test_names_as_people_type_them(typed):
+    assert list(plan(nodes=typed).nodes) == ["w1.test", "w2"]
+
+
+@pytest.mark.parametrize(
+    ("selector", "matches"),
+    [
+        ("a", True), ("!a", False), ("a=1,b==", True), ("a!=1", False), ("c!=1", True), ("a in (1, 2)", True),
+        ("a notin (1,2),b", False), ({"a": 1, "b": None}, True), (["a=1", "c"], False),
+    ],
+)  # fmt: skip
+def test_selectors(selector, matches):
+    assert matches_all(plan(selector=selector).selector, {"a": "1", "b": ""}) == matches
+
+
+@pytest.mark.parametrize(
+    ("given", "words"),
+    [
+        ({"nodes": None}, "name the nodes"),
+        ({"nodes": " , "}, "nodes is empty"),
+        ({"nodes": "../etc"}, "not a valid node name"),
+        ({"nodes": [{"name": "a", "adresses": []}]}, "an entry has a name"),
+        ({"nodes": [f"n{number}" for number in range(2001)]}, "at most 2000"),
+        ({"selector": "a"}, "not both"),
+        ({"nodes": None, "selector": "a=(b"}, "selector: cannot read"),
+        ({"nodes": None, "selector": " "}, "selector is empty"),
+        ({"count": 2}, "count goes with"),
+        ({"timeout": 0}, "timeout must be above 0"),
+        ({"skip_checks": "redy"}, "is it ready?"),
+        (
+            {"skip_checks": "registered,live,ready,serving,network,machine_config,schedulable,operators"},
+            "nothing to check",
+        ),
+        ({"daemonsets": ["sdn"]}, "namespace/name"),
+        ({"operators": "all,dns"}, "not both"),
+        ({"require": ["node"]}, "a name and a query"),
+        ({"require": [{"name": "x", "query": "lenght(pods)"}]}, "no function lenght"),
+        ({"require": [{"name": "x", "query": "length()"}]}, "takes 1 arguments"),
+        ({"require": [{"name": "x", "query": ""}]}, "not valid JMESPath"),
+    ],
+)
+def test_bad_options(given, words):
+    with pytest.raises(InputError, match=re.escape(words)):
+        plan(**{"nodes": "w1", **given})
+
+
+@pytest.mark.parametrize("module", SPECS)
+def test_the_documentation_matches_the_spec(module):
+    doc = yaml.safe_load(importlib.import_module(f"plugins.modules.{module}").DOCUMENTATION)
+    documented = doc.get("options", {})
+    for fragment in (name.split(".")[2:] for name in doc["extends_documentation_fragment"]):
+        text = (
+            getattr(options.ModuleDocFragment, fragment[1].upper())
+            if fragment[1:]
+            else connection.ModuleDocFragment.DOCUMENTATION
+        )
+        documented.update(yaml.safe_load(text)["options"])
+
+    def essence(found):
+        return {
+            name: [each.get(key) for key in ("type", "default", "aliases", "choices", "elements")]
+            for name, each in found.items()
+        }
+
+    assert essence(documented) == essence(SPECS[module])
+
+
+@pytest.mark.parametrize(
+    ("role", "module"),
+    [("gate", "node_gate"), ("audit", "readiness_info"), ("preflight", "preflight_info"), ("diagnostics",) * 2],
+)
+def test_a_roles_spec_has_its_modules_options(role, module):
+    specs = yaml.safe_load((CHECKOUT / "roles" / role / "meta/argument_specs.yml").read_text())
+    declared = {
+        name.removeprefix("nodegate_"): each["type"]
+        for name, each in specs["argument_specs"]["main"]["options"].items()
+    }
+    # Ansible prints a role's arguments when it refuses one, so no secret is among them.
+    unlisted = {
+        "api_key",
+        "username",
+        "password",
+        "proxy",
+        "proxy_headers",
+        "kubeconfig_content",
+        "persist_config",
+        "from_variables",
+    }
+    assert {(name, each["type"]) for name, each in SPECS[module].items() if name not in unlisted} <= set(
+        declared.items()
+    )
+
+
+def test_every_finding_code_is_ranked_raised_and_documented_in_order():
+    source = "".join(
+        path.read_text() for path in (CHECKOUT / "plugins/module_utils").rglob("*.py") if path.name != "order.py"
+    )
+    assert set(re.findall(r'Finding\(\s*"([a-z-]+)"', source)) <= set(CODES)
+    assert [code for code in CODES if f'"{code}"' not in source] == []
+    assert tuple(re.findall(r"^\| `([a-z-]+)` \|", (CHECKOUT / "docs/findings.md").read_text(), re.M)) == CODES
