@@ -90,9 +90,12 @@ class Ansible:
         self.close()
 
     def close(self):
+        self.kill_all()
+        self._private.remove()
+
+    def kill_all(self):
         for running in self._runs:
             running.kill()
-        self._private.remove()
 
     def playbook(self, playbook, inventory=None, extra=None, args=(), env=None, timeout=180):
         return self.start(playbook, inventory, extra, args, env, timeout).finish()

@@ -1,0 +1,85 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from tests.collection import CHECKOUT
+from tests.lab import Lab
+from tests.lab.ansible import Ansible
+from tests.lab.relay import Relay
+
+QUICK = {"timeout": 40, "stable_for": 0.5}
+
+
+@pytest.fixture(scope="session")
+def cluster():
+    with Lab() as lab:
+        for role in ("gate", "audit"):
+            lab.apply(CHECKOUT / "rbac" / f"{role}.yml")
+            setattr(lab, f"{role}_token", lab.user(role, cluster_role=f"nodegate-{role}"))
+        yield lab
+
+
+@pytest.fixture
+def lab(cluster):
+    cluster.reset("sdn")
+    return cluster
+
+
+@pytest.fixture
+def relay(lab):
+    with Relay(lab) as relay:
+        yield relay
+
+
+@pytest.fixture
+def ansible(tmp_path):
+    with Ansible(tmp_path / "work") as ansible:
+        yield ansible
+        for run in ansible._runs:
+            assert "Traceback" not in run.output
+            ours = [
+                line for line in run.output.splitlines() if "DEPRECATION WARNING" in line and "INJECT_FACTS" not in line
+            ]
+            assert not ours
+
+
+class Gate:
+    """Runs the collection as the user who is bound to our own ClusterRole, and to nothing else."""
+
+    def __init__(self, lab, ansible):
+        self._lab, self._ansible = lab, ansible
+        self.server = None
+
+    @property
+    def kubeconfig(self):
+        return str(self._lab.kubeconfig(self._lab.gate_token, self.server))
+
+    def start(self, module="node_gate", keywords=None, **options):
+        budget = QUICK if module in ("node_gate", "csr_approve", "node_wait", "operator_wait") else {}
+        args = {"kubeconfig": self.kubeconfig, **budget, **options}
+        return self._ansible.start_task(module, args, **(keywords or {}))
+
+    def waiting(self, module="node_gate", keywords=None, **options):
+        running = self.start(module, keywords, **options)
+        running.wait_for_output("waiting for")
+        return running
+
+    def __call__(self, module="node_gate", keywords=None, **options):
+        return self.start(module, keywords, **options).finish().result
+
+    def inventory(self, *hosts, group="new_workers", more=""):
+        """As openshift-ansible users write it. No SSH server answers for these hosts."""
+        lines = [host if " " in host else f"{host} ansible_nodename={host.upper()}" for host in hosts]
+        settings = {"openshift_kubeconfig_path": self.kubeconfig, "ansible_host": "127.0.0.1", "ansible_port": 1}
+        settings.update({f"nodegate_{key}": value for key, value in QUICK.items()})
+        return "\n".join([f"[{group}]", *lines, "[all:vars]", *(f"{k}={v}" for k, v in settings.items()), more, ""])
+
+    def reports(self):
+        found = sorted(Path(self._ansible.workdir).glob("nodegate-reports/*/report.json"))
+        return [json.loads(path.read_text()) for path in found]
+
+
+@pytest.fixture
+def gate(lab, ansible):
+    return Gate(lab, ansible)

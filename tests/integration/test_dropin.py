@@ -1,0 +1,121 @@
+import os
+import socket
+from pathlib import Path
+
+import pytest
+
+from tests.lab.pods import crash_loop
+from tests.lab.sshd import Sshd
+from tests.support.upstream import from_approval_on, stand_in
+
+from .helpers import MTU
+
+SCALEUP, UPGRADE = "nodegate.scaleup.scaleup", "nodegate.scaleup.upgrade"
+
+
+@pytest.fixture
+def checkout(tmp_path):
+    return stand_in(tmp_path / "openshift-ansible")
+
+
+@pytest.fixture
+def on_path(ansible):
+    return {
+        "ANSIBLE_ACTION_PLUGINS": Path(
+            ansible.collections_path, "ansible_collections/nodegate/scaleup/playbooks/dropin/action_plugins"
+        )
+    }
+
+
+def approvals(run):
+    return {event["host"]: event["result"] for event in run.events if event["action"] == "oc_csr_approve"}
+
+
+@pytest.mark.core
+def test_a_failure_prints_the_true_cause_before_upstreams_message(lab, gate, ansible, checkout, tmp_path):
+    lab.join("w1")
+    lab.join("bad", pods={"sdn": crash_loop(MTU)})
+    if reason := Sshd.unavailable():
+        pytest.skip(reason)
+    with Sshd(tmp_path / "sshd") as sshd:
+        bad = f"bad ansible_nodename=bad {sshd.inventory_vars}"
+        inventory = gate.inventory("w1", bad, more="nodegate_stall_timeout=3")
+        run = ansible.playbook(SCALEUP, inventory, {"openshift_ansible_dir": "../openshift-ansible"})
+    assert run.failed_hosts == {"bad"}, run
+    (report,) = gate.reports()
+    order = ["bad failed. bad: pod-crash-looping", f"report: {report['report']['path']}", "The stand-in's own words"]
+    tail = run.output[run.output.index(order[0]) :]
+    assert tail.index(order[1]) < tail.index(order[2])
+    assert Path(report["report"]["bundle"], "hosts/bad/hostname").read_text() == f"{socket.gethostname()}\n"
+    passed = approvals(run)["w1"]
+    assert (passed["rc"], len(passed["client_approve_results"]), len(passed["server_approve_results"])) == (0, 1, 1)
+
+
+@pytest.mark.parametrize("forks", [20, 3])
+def test_twenty_hosts_give_one_report_however_many_forks(lab, gate, ansible, checkout, on_path, forks):
+    names = [f"w{number}" for number in range(20)]
+    for name in names:
+        lab.join(name)
+    run = ansible.playbook(
+        checkout / "playbooks/scaleup.yml", gate.inventory(*names), args=["-f", str(forks)], env=on_path
+    )
+    assert run.rc == 0, run
+    (report,) = gate.reports()
+    assert sorted(report["nodes"]) == sorted(approvals(run)) == sorted(names)
+
+
+@pytest.mark.core
+def test_one_variable_switches_back_to_upstreams_module(gate, ansible, checkout, on_path):
+    run = ansible.playbook(
+        checkout / "playbooks/scaleup.yml", gate.inventory("w1"), {"nodegate_dropin": "false"}, env=on_path
+    )
+    assert approvals(run)["w1"]["ran"] == "the role's own module", run
+
+
+def test_our_other_playbooks_do_not_switch_the_drop_in_on(lab, gate, ansible, checkout):
+    lab.member("w0")
+    plays = [
+        {"import_playbook": "nodegate.scaleup.audit"},
+        {"import_playbook": str(checkout / "playbooks/scaleup.yml")},
+    ]
+    assert approvals(ansible.playbook(plays, gate.inventory("w1")))["w1"]["ran"] == "the role's own module"
+
+
+def test_a_failed_preflight_or_a_wrong_checkout_stops_the_scaleup(lab, gate, ansible, checkout):
+    lab.member("live")
+    run = ansible.playbook(SCALEUP, gate.inventory("live", "w1"), env={"OPENSHIFT_ANSIBLE_DIR": checkout})
+    assert (run.rc, approvals(run), "node-already-live" in run.output) == (2, {}, True), run
+    run = ansible.playbook(SCALEUP, gate.inventory("w1"))
+    assert (run.rc, "-e openshift_ansible_dir=PATH" in run.output) == (2, True), run
+
+
+@pytest.mark.parametrize("hook_in", ["inventory", "extra"])
+def test_upgrade_keeps_the_users_hook_and_waits_for_the_new_boot(lab, gate, ansible, checkout, tmp_path, hook_in):
+    host, csr = lab.member("w1"), lab.file_csr("w1")
+    (tmp_path / "hook.yml").write_text("- debug: {msg: the user's hook ran}")
+    hook = {"openshift_node_post_upgrade_hook": tmp_path / "hook.yml"}
+    more = "".join(f"{key}={value}" for key, value in hook.items()) * (hook_in == "inventory")
+    extra = {"openshift_ansible_dir": checkout, **(hook if hook_in == "extra" else {})}
+    running = ansible.start(UPGRADE, gate.inventory("w1", group="workers", more=more), extra)
+    running.wait_for_output("w1: kubelet serving")
+    assert "w1: Ready" not in running.output
+    host.reboot(down=0.3)
+    run = running.finish()
+    assert (run.rc, run.output.count("the user's hook ran"), lab.is_approved(csr)) == (0, 1, False), run
+    assert [report["passed"] for report in gate.reports()] == [True] * (1 + (hook_in == "extra"))
+
+
+@pytest.mark.skipif(not os.environ.get("OPENSHIFT_ANSIBLE_DIR"), reason="OPENSHIFT_ANSIBLE_DIR names no checkout")
+def test_the_real_tasks_find_the_node_ready_at_their_first_try(lab, gate, ansible, tmp_path):
+    lab.join("w1", ready_after=3, pods_after=4)
+    lab.join("bad", pods={"sdn": crash_loop(MTU)})
+    checkout = from_approval_on(os.environ["OPENSHIFT_ANSIBLE_DIR"], tmp_path / "real")
+    inventory = gate.inventory("w1", "bad", more="nodegate_stall_timeout=6\nansible_connection=local")
+    inventory += f"openshift_kubeconfig_path={lab.kubeconfig()}\n"  # upstream's own tasks need more rights than ours
+    env = {"ANSIBLE_COLLECTIONS_PATH": f"{ansible.collections_path}:{os.environ.get('UPSTREAM_COLLECTIONS', '')}"}
+    run = ansible.playbook(SCALEUP, inventory, {"openshift_ansible_dir": checkout}, env=env)
+    (wait,) = [event for event in run.events if event["task"].endswith("Wait for node to report ready")]
+    assert (run.failed_hosts, wait["host"], wait["result"]["attempts"]) == ({"bad"}, "w1", 1), run
+    assert run.output.index("bad failed. bad: pod-crash-looping") < run.output.index(
+        "Failed to approve node-bootstrapper"
+    )

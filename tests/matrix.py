@@ -1,0 +1,60 @@
+"""Runs the tests marked `core` on the oldest supported versions, on openshift-ansible's, and on the newest."""
+
+import hashlib
+import os
+import subprocess
+import sys
+
+from tests.collection import CHECKOUT
+from tests.lab.tools import cache_dir, conda_bin
+
+# Name -> Python, pins, Kubernetes ("" for the newest)
+ROWS = {
+    "oldest": ("3.9", ["ansible-core==2.15.*", "kubernetes==35.*"], "1.20"),
+    "ansible-2.16": ("3.12", ["ansible-core==2.16.*"], ""),
+    "newest": ("3.14", [], ""),
+}
+
+
+def environment(name):
+    python, pins, _ = ROWS[name]
+    requirements = [(CHECKOUT / path).read_text() for path in ("requirements.txt", "tests/requirements.txt")]
+    folder = cache_dir() / f"venv-{name}-{hashlib.sha256(repr([ROWS[name], requirements]).encode()).hexdigest()[:8]}"
+    if not (folder / "installed").exists():
+        base = conda_bin(f"python-{python}", f"python={python}") / "python"
+        subprocess.run([base, "-m", "venv", "--clear", folder], check=True)
+        install = [
+            folder / "bin/python",
+            "-m",
+            "pip",
+            "install",
+            "-q",
+            "-r",
+            CHECKOUT / "tests/requirements.txt",
+            *pins,
+        ]
+        subprocess.run(install, check=True)
+        (folder / "installed").touch()
+    return folder / "bin"
+
+
+def main(names):
+    failed = []
+    for name in names or ROWS:
+        programs = environment(name)
+        environ = {**os.environ, "LAB_KUBERNETES": ROWS[name][2], "PATH": f"{programs}{os.pathsep}{os.environ['PATH']}"}
+        version = subprocess.run([programs / "ansible", "--version"], capture_output=True, text=True, input="").stdout
+        print(
+            f"{name}: Python {ROWS[name][0]}, {version.splitlines()[0]}, Kubernetes {ROWS[name][2] or 'newest'}",
+            flush=True,
+        )
+        tests = ["-m", "pytest", "-q", "-n", "2", "-m", "core", "tests/integration", "tests/unit/test_connection.py"]
+        if subprocess.run(
+            [programs / "python", "-m", "tests.lab.enter", programs / "python", *tests], env=environ
+        ).returncode:
+            failed.append(name)
+    return f"failed: {', '.join(failed)}" if failed else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))
