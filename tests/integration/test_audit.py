@@ -9,7 +9,10 @@ from .helpers import MTU, NODES, codes
 
 AUDIT = "nodegate.scaleup.audit"
 POOL = "/apis/machineconfiguration.openshift.io/v1/machineconfigpools/worker"
-CHECKS = "/apis/controlplane.operator.openshift.io/v1alpha1/namespaces/openshift-network-diagnostics/podnetworkconnectivitychecks"
+CHECKS = (
+    "/apis/controlplane.operator.openshift.io/v1alpha1"
+    "/namespaces/openshift-network-diagnostics/podnetworkconnectivitychecks"
+)
 
 
 @pytest.fixture

@@ -73,18 +73,34 @@ def test_every_kubeconfig_that_works_with_oc_works(lab, ansible, config, tmp_pat
             "dict": ({"kubeconfig": lab.kubeconfig_dict(lab.gate_token)}, {}),
             "inline key": ({"kubeconfig": config("inline", user=inline)}, {}),
             "token file": ({"kubeconfig": config("file", user={"tokenFile": "token"})}, {}),
-            "exec certificate": ({"kubeconfig": config("exec", user={"exec": {"command": "printf", "args": ["%s", status]}})}, {}),
+            "exec certificate": (
+                {"kubeconfig": config("exec", user={"exec": {"command": "printf", "args": ["%s", status]}})},
+                {},
+            ),
             "windows": ({"kubeconfig": config("bom", encoding="utf-8-sig", newline=" \t\r\n")}, {}),
             "powershell": ({"kubeconfig": config("utf16", encoding="utf-16", newline="\r\n")}, {}),
             "tls-server-name": ({"kubeconfig": config("sni", {"tls-server-name": "api.lab.test"})}, {}),
             "insecure": ({"host": lab.url, "api_key": lab.gate_token, "verify_ssl": False}, {}),
-            "K8S_AUTH": ({}, {"K8S_AUTH_HOST": lab.url, "K8S_AUTH_API_KEY": lab.gate_token, "K8S_AUTH_SSL_CA_CERT": str(lab.pki.ca_file)}),
-            "impersonation": ({"kubeconfig": str(lab.kubeconfig()), "impersonate_user": me, "impersonate_groups": ["a", "b"]}, {}),
+            "K8S_AUTH": (
+                {},
+                {
+                    "K8S_AUTH_HOST": lab.url,
+                    "K8S_AUTH_API_KEY": lab.gate_token,
+                    "K8S_AUTH_SSL_CA_CERT": str(lab.pki.ca_file),
+                },
+            ),
+            "impersonation": (
+                {"kubeconfig": str(lab.kubeconfig()), "impersonate_user": me, "impersonate_groups": ["a", "b"]},
+                {},
+            ),
             "as": ({"kubeconfig": config("as", user={"token": lab.admin_token, "as": me})}, {}),
             "proxy-url": ({"kubeconfig": config("proxied", {**named, "proxy-url": with_login})}, {}),
-            "HTTPS_PROXY": ({"kubeconfig": config("named", named)}, {"HTTPS_PROXY": with_login, "HTTP_PROXY": "http://127.0.0.1:1"}),
+            "HTTPS_PROXY": (
+                {"kubeconfig": config("named", named)},
+                {"HTTPS_PROXY": with_login, "HTTP_PROXY": "http://127.0.0.1:1"},
+            ),
             "no_proxy": ({"kubeconfig": good, "proxy": "http://127.0.0.1:1", "no_proxy": "a.test, 127.0.0.0/8"}, {}),
-        }  # fmt: skip
+        }
         users, run = whoami(ansible, cases)
         assert proxy.connects
     assert users == dict.fromkeys(cases, me)

@@ -105,10 +105,8 @@ def with_bare_timestamps(files):
 )
 def test_a_must_gather_is_judged_as_of_its_own_time(audit, shape, where):
     result = audit(shape(gathered()), **where)
-    assert (
-        result["msg"]
-        == "1 of 2 nodes ready; bad: pod-crash-looping: openshift-sdn/sdn-bad, container sdn, 5 restarts: fatal: no route"
-    )
+    cause = "bad: pod-crash-looping: openshift-sdn/sdn-bad, container sdn, 5 restarts: fatal: no route"
+    assert result["msg"] == f"1 of 2 nodes ready; {cause}"
     assert (result["taken_at"], result["report"]["missing"]) == (make.stamp(0), [])
 
 

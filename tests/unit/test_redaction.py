@@ -12,18 +12,35 @@ PULL_SECRET = base64.b64encode(b'{"auths":{"r":{"auth":"abcdefghijklmnop"}}}').d
 @pytest.mark.parametrize(
     ("line", "secret"),
     [
-        *((template.replace("S", S), S) for template in [
-            "Authorization: Bearer S", 'authorization: "Basic S"', "token=S&x=1", "password: S", "db_password = S",
-            'x "password": "a S b"', '{"auths":{"r":{"auth":"S"}}}', '{\\"auth\\":\\"S\\"}', "--token S", "--client-secret=S",
-            "https://user:S@proxy.test:3128", "http://user:p@ss/S@proxy.test", "sha256~S", "aws_secret_access_key='S'",
-            "client-key-data: S", "eyJhbGciOiJ.eyJzdWIiOiJ.S", "-----BEGIN EC PRIVATE KEY-----\nS\n-----END EC PRIVATE KEY-----",
-            "-----BEGIN PRIVATE KEY-----\nS", "S\n-----END EC PRIVATE KEY-----\nnext",
-        ]),
+        *(
+            (template.replace("S", S), S)
+            for template in [
+                "Authorization: Bearer S",
+                'authorization: "Basic S"',
+                "token=S&x=1",
+                "password: S",
+                "db_password = S",
+                'x "password": "a S b"',
+                '{"auths":{"r":{"auth":"S"}}}',
+                '{\\"auth\\":\\"S\\"}',
+                "--token S",
+                "--client-secret=S",
+                "https://user:S@proxy.test:3128",
+                "http://user:p@ss/S@proxy.test",
+                "sha256~S",
+                "aws_secret_access_key='S'",
+                "client-key-data: S",
+                "eyJhbGciOiJ.eyJzdWIiOiJ.S",
+                "-----BEGIN EC PRIVATE KEY-----\nS\n-----END EC PRIVATE KEY-----",
+                "-----BEGIN PRIVATE KEY-----\nS",
+                "S\n-----END EC PRIVATE KEY-----\nnext",
+            ]
+        ),
         ("joined with abcdef.0123456789abcdef.", "0123456789abcdef"),
         (f"pull {PULL_SECRET}", PULL_SECRET[12:]),
         ("password: swordfish was wrong", "swordfish"),
     ],
-)  # fmt: skip
+)
 def test_secrets_are_masked(line, secret):
     assert secret not in mask_text(line)
     assert mask_text(mask_text(line)) == mask_text(line)

@@ -20,10 +20,15 @@ MASTERS = {"node-role.kubernetes.io/master": ""}
 def kind_of(obj):
     spec, status = obj.get("spec", {}), obj.get("status", {})
     marks = {
-        "nodes": "nodeInfo" in status, "pods": "nodeName" in spec, "daemonsets": "template" in spec,
-        "events": "reason" in obj, "leases": "renewTime" in spec, CSRS: "request" in spec,
-        "machineconfigpools": "paused" in spec, "clusteroperators": "relatedObjects" in status,
-    }  # fmt: skip
+        "nodes": "nodeInfo" in status,
+        "pods": "nodeName" in spec,
+        "daemonsets": "template" in spec,
+        "events": "reason" in obj,
+        "leases": "renewTime" in spec,
+        CSRS: "request" in spec,
+        "machineconfigpools": "paused" in spec,
+        "clusteroperators": "relatedObjects" in status,
+    }
     return next(kind for kind, matches in marks.items() if matches)
 
 
@@ -46,60 +51,117 @@ PASSES = {
     "a vendor's own condition": ([node("w1", KernelDeadlock=True)], None),
     "a user's taints": ([node("w1", taints=["infra:NoSchedule", "UpdateInProgress:PreferNoSchedule"])], None),
     "a DaemonSet for masters": ([daemonset(OVN, nodeSelector=MASTERS)], None),
-    "a DaemonSet that a user's taint keeps off": ([daemonset(OVN, tolerations=[]), node("w1", taints=["a:NoSchedule"])], None),
+    "a DaemonSet that a user's taint keeps off": (
+        [daemonset(OVN, tolerations=[]), node("w1", taints=["a:NoSchedule"])],
+        None,
+    ),
     "behind a paused pool": ([pool(config="c2", paused=True)], "paused pool"),
     "a custom pool beats worker": (
-        [pool(config="c2"), pool("infra"), node("w1", labels={"node-role.kubernetes.io/infra": ""})], None,
+        [pool(config="c2"), pool("infra"), node("w1", labels={"node-role.kubernetes.io/infra": ""})],
+        None,
     ),
     "no pool selects it": ([("machineconfigpools", "worker")], None),
     "another node lacks a pod": ([*OTHER, operator(Progressing=awaiting(SDN))], "other nodes: w2"),
     "another node's crash loop degrades the operator": (
-        [*OTHER, pod(SDN, "w2", CRASHING), operator(Progressing=awaiting(f"/{SDN}"), Degraded=awaiting(SDN))], "w2",
+        [*OTHER, pod(SDN, "w2", CRASHING), operator(Progressing=awaiting(f"/{SDN}"), Degraded=awaiting(SDN))],
+        "w2",
     ),
     "an operator that nobody asked for is Degraded": ([operator("dns", Degraded=True)], None),
-}  # fmt: skip
+}
 
 FAILS = {
-    "pod missing": ([("pods", POD), event(SDN, "FailedCreate", "exceeded quota", "DaemonSet")], "pod-missing", "exceeded quota"),
+    "pod missing": (
+        [("pods", POD), event(SDN, "FailedCreate", "exceeded quota", "DaemonSet")],
+        "pod-missing",
+        "exceeded quota",
+    ),
     "stale all-clear, no pods yet": ([("pods", POD)], "pod-missing", SDN),
-    "crash loop": ([pod(SDN, "w1", CRASHING)], "pod-crash-looping", "container sdn, 15 restarts: fatal: MTU of eth0 is too small"),
+    "crash loop": (
+        [pod(SDN, "w1", CRASHING)],
+        "pod-crash-looping",
+        "container sdn, 15 restarts: fatal: MTU of eth0 is too small",
+    ),
     "between two back-offs": ([pod(SDN, "w1", container(ready=False, restarts=4))], "pod-crash-looping", "4 restarts"),
     "terminating": ([pod(SDN, "w1", deleted_at=30)], "pod-not-ready", "is terminating"),
     "stuck terminating": ([pod(SDN, "w1", deleted_at=-100)], "pod-stuck-terminating", "1m52s past"),
     "image pull": (
-        [pod(SDN, "w1", CREATING, init=[container("i", "ImagePullBackOff")]), NOT_READY,
-         event(POD, "Failed", 'Failed to pull image "registry.test/img:1": unauthorized')],
-        "image-pull-failing", "init container i, cannot pull registry.test/img:1: Failed to pull image",
+        [
+            pod(SDN, "w1", CREATING, init=[container("i", "ImagePullBackOff")]),
+            NOT_READY,
+            event(POD, "Failed", 'Failed to pull image "registry.test/img:1": unauthorized'),
+        ],
+        "image-pull-failing",
+        "init container i, cannot pull registry.test/img:1: Failed to pull image",
     ),
-    "mount": ([pod(SDN, "w1", CREATING), event(POD, "FailedMount", 'secrets "x" is forbidden')], "pod-mount-failing", "forbidden"),
+    "mount": (
+        [pod(SDN, "w1", CREATING), event(POD, "FailedMount", 'secrets "x" is forbidden')],
+        "pod-mount-failing",
+        "forbidden",
+    ),
     "sandbox": (
-        [pod(SDN, "w1", CREATING), event(POD, "FailedCreatePodSandBox", "name is reserved")], "pod-sandbox-failing", "reserved",
+        [pod(SDN, "w1", CREATING), event(POD, "FailedCreatePodSandBox", "name is reserved")],
+        "pod-sandbox-failing",
+        "reserved",
     ),
     "harmless warnings": (
-        [pod(SDN, "w1", CREATING), event(POD, "FailedMount", 'object "a"/"b" not registered'), event(POD, "NetworkNotReady", "x")],
-        "pod-not-ready", "ContainerCreating",
+        [
+            pod(SDN, "w1", CREATING),
+            event(POD, "FailedMount", 'object "a"/"b" not registered'),
+            event(POD, "NetworkNotReady", "x"),
+        ],
+        "pod-not-ready",
+        "ContainerCreating",
     ),
-    "a mount that has since worked": ([pod(SDN, "w1", container(ready=False)), event(POD, "FailedMount", "x")], "pod-not-ready", ""),
+    "a mount that has since worked": (
+        [pod(SDN, "w1", container(ready=False)), event(POD, "FailedMount", "x")],
+        "pod-not-ready",
+        "",
+    ),
     "ovnkube-node 4 of 5": (
         [daemonset(OVN), pod(OVN, "w1", *map(container, "abcd"), container("ovnkube-node", ready=False))],
-        "pod-not-ready", "4 of 5 containers ready, not ovnkube-node (running) (the Node has no annotation k8s.ovn.org/node-subnets)",
+        "pod-not-ready",
+        "4 of 5 containers ready, not ovnkube-node (running) (the Node has no annotation k8s.ovn.org/node-subnets)",
     ),
     "a related DaemonSet is gone": ([("daemonsets", SDN)], "pod-missing", "does not exist"),
     "no CNI": ([NOT_READY], "cni-not-configured", ""),
-    "runtime down": ([node("w1", Ready=(False, "[container runtime is down]")), pod(SDN, "w1", CREATING)], "node-not-ready", "runtime"),
+    "runtime down": (
+        [node("w1", Ready=(False, "[container runtime is down]")), pod(SDN, "w1", CREATING)],
+        "node-not-ready",
+        "runtime",
+    ),
     "disk pressure": ([node("w1", DiskPressure=True)], "node-pressure", "DiskPressure"),
     "network unavailable": ([node("w1", NetworkUnavailable=(True, "no route"))], "node-not-ready", "no route"),
     "cloud taint": (
-        [node("w1", taints=["node.cloudprovider.kubernetes.io/uninitialized:NoSchedule"]), ("pods", POD)], "node-tainted", "uninitialized",
+        [node("w1", taints=["node.cloudprovider.kubernetes.io/uninitialized:NoSchedule"]), ("pods", POD)],
+        "node-tainted",
+        "uninitialized",
     ),
-    "not-ready taint left over": ([node("w1", taints=["node.kubernetes.io/not-ready:NoSchedule"])], "node-tainted", "kube-controller"),
+    "not-ready taint left over": (
+        [node("w1", taints=["node.kubernetes.io/not-ready:NoSchedule"])],
+        "node-tainted",
+        "kube-controller",
+    ),
     "cordoned": ([node("w1", cordoned=True)], "node-cordoned", ""),
-    "config degraded": ([node("w1", config={"state": "Degraded", "reason": "bad file"})], "machine-config-degraded", "bad file"),
+    "config degraded": (
+        [node("w1", config={"state": "Degraded", "reason": "bad file"})],
+        "machine-config-degraded",
+        "bad file",
+    ),
     "config behind its pool": ([pool(config="c2")], "machine-config-pending", "wants c2"),
-    "daemon has not run": ([node("w1", config={"currentConfig": "", "desiredConfig": ""})], "machine-config-pending", "not run"),
-    "updating in a paused pool": ([pool(paused=True), node("w1", config=UPDATING)], "machine-config-pending", "Working"),
+    "daemon has not run": (
+        [node("w1", config={"currentConfig": "", "desiredConfig": ""})],
+        "machine-config-pending",
+        "not run",
+    ),
+    "updating in a paused pool": (
+        [pool(paused=True), node("w1", config=UPDATING)],
+        "machine-config-pending",
+        "Working",
+    ),
     "drain refused by a budget": (
-        [node("w1", cordoned=True, config={**UPDATING, "state": "Degraded", "reason": "failed to drain node"})], "drain-blocked", "",
+        [node("w1", cordoned=True, config={**UPDATING, "state": "Degraded", "reason": "failed to drain node"})],
+        "drain-blocked",
+        "",
     ),
     "operator Degraded": ([operator(Degraded=(True, "cannot apply"))], "operator-degraded", "cannot apply"),
     "operator Failing": ([operator(Failing=(True, "old style"))], "operator-degraded", "old style"),
@@ -107,16 +169,31 @@ FAILS = {
     "operator Unknown": ([operator(Progressing="Unknown")], "operator-progressing", ""),
     "operator gone": ([("clusteroperators", "network")], "operator-missing", ""),
     "Progressing with no pod to blame": ([operator(Progressing=awaiting(SDN))], "operator-progressing", "awaiting 1"),
-    "one line has no pod to blame": ([*OTHER, operator(Progressing=awaiting(SDN, MULTUS))], "pod-missing", "on another node, w2"),
-    "a line names no DaemonSet": (
-        [*OTHER, operator(Progressing=(True, awaiting(SDN)[1] + '\nDeployment "a/b" is not available'))], "pod-missing", "w2",
+    "one line has no pod to blame": (
+        [*OTHER, operator(Progressing=awaiting(SDN, MULTUS))],
+        "pod-missing",
+        "on another node, w2",
     ),
-    "our pod is of an old revision": ([*OTHER, pod(SDN, "w1", generation="0"), operator(Progressing=awaiting(SDN))], "pod-missing", "w2"),
-}  # fmt: skip
+    "a line names no DaemonSet": (
+        [*OTHER, operator(Progressing=(True, awaiting(SDN)[1] + '\nDeployment "a/b" is not available'))],
+        "pod-missing",
+        "w2",
+    ),
+    "our pod is of an old revision": (
+        [*OTHER, pod(SDN, "w1", generation="0"), operator(Progressing=awaiting(SDN))],
+        "pod-missing",
+        "w2",
+    ),
+}
 
 UNREGISTERED = {
     "nobody asks": ([csr("w10"), csr("other")], "w1", "csr-never-filed", "these names did ask: other, w10"),
-    "short name": ([csr("w1")], "w1.example.test", "node-name-mismatch", "we expect w1.example.test, and a CSR asks for w1;"),
+    "short name": (
+        [csr("w1")],
+        "w1.example.test",
+        "node-name-mismatch",
+        "we expect w1.example.test, and a CSR asks for w1;",
+    ),
     "long name": ([csr("w1.example.test")], "w1", "node-name-mismatch", "nodegate_node_name"),
     "localhost": ([csr("localhost.localdomain")], "w1", "node-name-mismatch", "localhost.localdomain"),
     "registered under another name": ([node("w1.example.test")], "w1", "node-name-mismatch", "a Node is registered as"),
@@ -124,7 +201,7 @@ UNREGISTERED = {
     "denied": ([csr("w1", state="Denied")], "w1", "csr-refused", "denied"),
     "never issued": ([csr("w1")], "w1", "csr-not-issued", "kube-controller-manager"),
     "issued, and nothing": ([csr("w1", state="issued")], "w1", "node-not-registered", ""),
-}  # fmt: skip
+}
 
 
 @pytest.mark.parametrize(("changes", "warning"), PASSES.values(), ids=PASSES)
@@ -163,8 +240,13 @@ def test_incident_b_ranks_the_init_container_before_all_its_consequences():
     result = run([*changes, operator(Progressing=awaiting(SDN))])
     assert "init container install-cni-plugins" in result["msg"]
     assert codes(result) == [
-        "pod-crash-looping", "pod-crash-looping", "cni-not-configured", "node-not-ready", "node-tainted", "operator-progressing",
-    ]  # fmt: skip
+        "pod-crash-looping",
+        "pod-crash-looping",
+        "cni-not-configured",
+        "node-not-ready",
+        "node-tainted",
+        "operator-progressing",
+    ]
 
 
 INCIDENT_E = [

@@ -20,17 +20,19 @@ from .pods import leftover_pods, network_pods
 
 FLAPPING_FLIPS = 3
 MOST_OTHER_NODES = 5
+_LIST_OPERATORS = "oc get clusteroperators"
 _CODES = {"Available": "operator-unavailable", "Progressing": "operator-progressing"}
 
 
 def operators(case: Case) -> Iterator[Finding]:
-    for name in wanted_operators(case.snap, case.plan):
+    wanted = wanted_operators(case.snap, case.plan)
+    if not wanted:
+        yield Finding("operator-missing", "the cluster lists no ClusterOperator", _LIST_OPERATORS, "clusteroperator/")
+    for name in wanted:
         operator = case.snap.all(OPERATORS).get(name)
         hint, about = case.command("describe", "clusteroperator", name), f"clusteroperator/{name}"
         if operator is None:
-            yield Finding(
-                "operator-missing", f"there is no ClusterOperator {name}", "oc get clusteroperators", about, topic=name
-            )
+            yield Finding("operator-missing", f"there is no ClusterOperator {name}", _LIST_OPERATORS, about, topic=name)
             continue
         if (flips := case.snap.operator_flips.get(name, 0)) >= FLAPPING_FLIPS and complaints(operator):
             said = case.snap.last_complaint[name]

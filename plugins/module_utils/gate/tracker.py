@@ -80,7 +80,7 @@ class Tracker:
         self.final_verdicts = self.verdicts
         self.milestones["passed"] = round(self.wait.ended_at, 3)
         self._announcer.milestone(self.name, "passed")
-        self._draw()
+        self.lane.enter(self.wait.ended_at, "passed")
 
     def _draw(self) -> None:
         self.lane.enter(self._snap.elapsed, "passed" if self.wait.outcome == "passed" else self.awaited or "stable_for")

@@ -161,7 +161,7 @@ def _is_whole(obj: Obj, kind: str) -> bool:
         present = {text(each, "type") for each in dicts(obj, "status", "conditions")}
         return "versions" in mapping(obj, "status") or len(present & _OPERATOR_CONDITIONS) >= 3
     if kind == "machineconfigpools":
-        return "nodeSelector" in mapping(obj, "spec") and ("status" in obj or "paused" in obj["spec"])
+        return "status" in obj
     if kind == "certificatesigningrequests":
         return "username" in mapping(obj, "spec")
     return kind in ("events", "namespaces") or "spec" in obj

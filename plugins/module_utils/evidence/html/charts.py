@@ -34,7 +34,7 @@ class Axis:
 
     def mark(self, seconds: float, label: str, bottom: float) -> list[Markup]:
         x = self.x(seconds)
-        line = el("line", x1=x, x2=x, y1=14, y2=bottom, stroke="#b02521", stroke_dasharray="5 3")
+        line = el("line", x1=x, x2=x, y1=TOP - 4, y2=bottom, stroke="#b02521", stroke_dasharray="5 3")
         return [line, el("text", label, x=x, y=11, text_anchor="end", class_="bad")]
 
     def svg(self, shapes: list[Markup], bottom: float, label: str) -> Markup:
