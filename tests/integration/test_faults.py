@@ -31,7 +31,8 @@ SURVIVABLE = {
     "watches refused": (faults.status(405), {"watch": True}),
     "lost reply to an approval": (faults.lose_reply(), {"method": "PUT"}),
     "approval fails twice": (faults.status(500), {"method": "PUT", "times": 2}),
-    "clock an hour off": (faults.shift_date(-3600), {"path": "/(nodes|leases|pods)"}),
+    "clock an hour off": (faults.shift_date(-3600), {}),
+    "clock that jumps to and fro": (faults.shift_date(-3600), {"path": "/(nodes|leases|pods)"}),
 }
 
 
@@ -131,7 +132,9 @@ def test_a_break_behind_silent_watches_is_noticed(lab, gate, relay, ansible, sta
     host.set_ready(False)
     result = waiting.finish().result
     assert not result["passed"]
-    assert result["elapsed"] < 32
+    lines = Path(result["report"]["path"], "timeline.jsonl").read_text().splitlines()
+    lost = [each for each in map(json.loads, lines) if each.get("state") == "lost"]
+    assert lost[0]["t"] < 30
 
 
 def test_a_stale_replica_passes_nothing(lab, gate, relay):

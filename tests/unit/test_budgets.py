@@ -159,6 +159,15 @@ def test_a_window_that_is_open_at_the_timeout_may_finish(world, breaks_at, outco
     assert codes(result) == ["node-not-ready"] * bool(breaks_at)
 
 
+def test_many_windows_that_end_one_by_one_past_the_timeout_all_pass(world):
+    names = [f"n{number}" for number in range(100)]
+    for number, name in enumerate(names):
+        Host(world, name, ready_after=1, pods_after=2 + number / 6)
+    result = world.run(nodes=names, timeout=20, stable_for=20)
+    assert result["passed"], result["msg"]
+    assert world.probes <= 2 * len(names)
+
+
 @pytest.mark.parametrize(
     "disturb",
     [

@@ -230,6 +230,11 @@ def test_unregistered(changes, name, code, words):
     assert result["changed"] == (code == "csr-not-issued")
 
 
+def test_all_operators_of_none_is_no_pass():
+    result = run([("clusteroperators", "network")], module="operator_wait", operators="all")
+    assert result["msg"] == "operator-missing: the cluster lists no ClusterOperator"
+
+
 def codes(result):
     return [finding["code"] for finding in result["findings"]]
 

@@ -27,24 +27,29 @@ class Confirmer:
             return
         vital, verified = session.observer.vital, session.observer.verified
         verified_at = min((verified[stream] for stream in vital), default=now)
+        timeout, unconfirmed = session.plan.limits.timeout, []
         for tracker in ripe:
-            wait = tracker.wait
-            answered = session.prober.vouches_for(tracker.name, wait.holding_since or 0.0, wait.ripe_at)
-            if answered and verified_at >= wait.ripe_at:
+            ripe_at = tracker.wait.ripe_at
+            if verified_at >= ripe_at and self._is_vouched_for(tracker):
                 tracker.confirm()
-            elif now > min(wait.ripe_at + PATIENCE, max(wait.ripe_at, wait.limits.timeout) + PATIENCE_PAST_TIMEOUT):
+            elif now > min(ripe_at + PATIENCE, max(ripe_at, timeout) + PATIENCE_PAST_TIMEOUT):
                 tracker.interrupt(UNCONFIRMED, blind=True)
-        needed = max(
-            (each.wait.ripe_at for each in ripe if not each.wait.outcome and each.wait.ripe_at <= now),
-            default=-math.inf,
-        )
-        if needed <= verified_at:
+            else:
+                unconfirmed.append(tracker)
+        if not unconfirmed:
             return
-        # While others are still awaited nobody is in a hurry, so many nodes share one round of reads.
-        last_ones = len(ripe) == len(undecided)
-        pause = (
-            (ASK_AGAIN_AFTER if self._asked_at >= needed else 0.0) if last_ones else min(max(len(trackers) / 20, 1), 10)
-        )
+        needed = max(tracker.wait.ripe_at for tracker in unconfirmed)
+        if len(ripe) < len(undecided) and now < timeout:
+            # While others are still awaited nobody is in a hurry, so many nodes share one round of reads.
+            pause = min(max(len(trackers) / 20, 1), 10)
+        else:
+            pause = ASK_AGAIN_AFTER if self._asked_at >= needed else 0.0
         if now - self._asked_at >= pause:
             self._asked_at = now
             session.source.verify([stream for stream in vital if verified[stream] < needed], now)
+            for tracker in unconfirmed:
+                if not self._is_vouched_for(tracker):
+                    session.prober.ask_again(tracker.name)
+
+    def _is_vouched_for(self, tracker: Tracker) -> bool:
+        return self._session.prober.vouches_for(tracker.name, tracker.wait.holding_since or 0.0, tracker.wait.ripe_at)

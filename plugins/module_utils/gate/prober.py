@@ -25,6 +25,7 @@ class Schedule:
     boot: tuple[str, str]
     since: float
     due: float
+    soonest: float  # when to ask instead, once the node waits for nothing else
     certificate: str = ""
     delay: float = _FIRST_DELAY
     asking: bool = False
@@ -36,6 +37,8 @@ class Prober:
         self._source, self._permissions, self._timeline = source, observer.permissions, timeline
         self._snap, self._plan = observer.snap, plan
         self._schedules: dict[str, Schedule] = {}
+        # The more nodes join at once, the longer each takes to load its certificate, and the more a vain probe costs.
+        self._leisure = min(0.05 * (plan.needed - 1), 10.0)
 
     @property
     def active(self) -> bool:
@@ -57,22 +60,30 @@ class Prober:
         csr = newest_serving_csr(snap, name)
         certificate = csr.name if csr and csr.issued else ""
         if name not in self._schedules:
-            head_start = 3.0 if not certificate and has_just_bootstrapped(snap, name) else 0.0
-            self._schedules[name] = Schedule(boot, now, now + head_start, certificate)
+            head_start = 3.0 + self._leisure if not certificate and has_just_bootstrapped(snap, name) else 0.0
+            self._schedules[name] = Schedule(boot, now, now + head_start, now, certificate)
         schedule = self._schedules[name]
         answers = name in snap.probes and snap.probes[name].ok
         if certificate and certificate != schedule.certificate and not answers:
-            schedule.certificate, schedule.delay, schedule.due = certificate, _FIRST_DELAY, now + 0.05
+            schedule.certificate, schedule.delay, schedule.soonest = certificate, _FIRST_DELAY, now + 0.05
+            schedule.due = schedule.soonest + self._leisure
 
     def forget(self, name: str) -> None:
         self._schedules.pop(name, None)
         self._snap.probes.pop(name, None)
 
     def hurry(self, name: str) -> None:
-        """Drops the head start of a node that waits for nothing else."""
+        """For a node that waits for nothing else."""
         schedule = self._schedules.get(name)
-        if schedule and not schedule.asked and not newest_serving_csr(self._snap, name):
-            schedule.due = min(schedule.due, self._snap.elapsed)
+        if schedule and schedule.due < math.inf:
+            csr = newest_serving_csr(self._snap, name)
+            if not csr or csr.issued:
+                schedule.due = min(schedule.due, schedule.soonest)
+
+    def ask_again(self, name: str) -> None:
+        schedule = self._schedules.get(name)
+        if schedule and schedule.due == math.inf and not schedule.asking:
+            schedule.due = self._snap.elapsed
 
     def vouches_for(self, name: str, held_since: float, ripe_at: float) -> bool:
         """A dead kubelet's Lease looks live for longer than a default window lasts, so a pass needs a fresh sign."""
@@ -82,11 +93,7 @@ class Prober:
                 self._plan.limits.stable_for >= lease_duration(snap.lease(name)) / 2 and "live" in self._plan.checks
             )
             return not must_move or snap.lease_moved.get(name, -math.inf) >= held_since
-        if not self.active or (name in snap.probes and snap.probes[name].asked_at >= ripe_at - FRESH_FOR):
-            return True
-        if self._schedules[name].due == math.inf and not self._schedules[name].asking:
-            self._schedules[name].due = snap.elapsed
-        return False
+        return not self.active or (name in snap.probes and snap.probes[name].asked_at >= ripe_at - FRESH_FOR)
 
     @property
     def has_unanswered(self) -> bool:
@@ -125,7 +132,8 @@ class Prober:
         elif not error or error.status >= 500:
             self._permissions.granted(REQUEST)
         if error:
-            schedule.due = min(schedule.due, now + max(schedule.delay, error.retry_after))
+            schedule.soonest = now + max(schedule.delay, error.retry_after)
+            schedule.due = min(schedule.due, schedule.soonest + self._leisure)
             schedule.delay = min(schedule.delay * 2.5, _LONGEST_DELAY)
             if error.status == 429:  # says nothing about the kubelet
                 return False

@@ -40,6 +40,7 @@ WELL_KNOWN: dict[str, tuple[str, tuple[str, ...]]] = {
     "aws-node": ("AmazonVPC", ("kube-system",)),
     "kindnet": ("Kindnet", ("kube-system",)),
 }
+PLACEMENT = ("nodes", "pods", "daemonsets", "namespaces")  # the kinds that decide which pod a node has or lacks
 _KNOWN_KEYS = {f"{space}/{name}": kind for name, (kind, spaces) in WELL_KNOWN.items() for space in spaces}
 _NO_PLUGIN = "no network plugin's DaemonSet was found, so it is not checked; name yours in `daemonsets`"
 
@@ -79,14 +80,19 @@ def network(snap: Snapshot, plan: Plan, name: str) -> Verdict:
 
 
 def needs(snap: Snapshot, plan: Plan, name: str) -> list[Need]:
-    node, found = snap.node(name), []
-    for key in network_daemonsets(snap, plan):
-        daemonset = snap.all(DAEMONSETS).get(key, {})
-        # One that the user named is needed even before the node has the labels that it selects.
-        insisted = (key in plan.daemonsets or not daemonset) and not is_windows(node)
-        if insisted or (daemonset and should_run(snap, daemonset, node)):
-            found.append(Need(key, daemonset, pods_of(snap, daemonset, name) if daemonset else []))
-    return found
+    node, keys = snap.node(name), network_daemonsets(snap, plan)
+
+    def find() -> list[Need]:
+        found = []
+        for key in keys:
+            daemonset = snap.all(DAEMONSETS).get(key, {})
+            # One that the user named is needed even before the node has the labels that it selects.
+            insisted = (key in plan.daemonsets or not daemonset) and not is_windows(node)
+            if insisted or (daemonset and should_run(snap, daemonset, node)):
+                found.append(Need(key, daemonset, pods_of(snap, daemonset, name) if daemonset else []))
+        return found
+
+    return snap.memo(("needs", name, plan.daemonsets, *keys), PLACEMENT, find)
 
 
 def network_daemonsets(snap: Snapshot, plan: Plan) -> list[str]:

@@ -8,7 +8,7 @@ import re
 from ..text import some
 from .daemonsets import is_current, pods_of, should_run
 from .machine_config import pool_health
-from .network import pod_stream
+from .network import PLACEMENT, pod_stream
 from .objects import Obj, condition, describe_condition, is_true, text
 from .plan import CLUSTER, Plan
 from .pods import is_serving
@@ -134,4 +134,4 @@ def lagging_nodes(snap: Snapshot, key: str) -> frozenset[str]:
                 lagging.add(name)
         return frozenset(lagging)
 
-    return snap.memo(("lagging", key), ("nodes", "pods", "daemonsets", "namespaces"), find)
+    return snap.memo(("lagging", key), PLACEMENT, find)
