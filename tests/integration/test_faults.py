@@ -133,8 +133,9 @@ def test_a_break_behind_silent_watches_is_noticed(lab, gate, relay, ansible, sta
     result = waiting.finish().result
     assert not result["passed"]
     lines = Path(result["report"]["path"], "timeline.jsonl").read_text().splitlines()
-    lost = [each for each in map(json.loads, lines) if each.get("state") == "lost"]
-    assert lost[0]["t"] < 30
+    # Whichever comes first: a stream is given up, or the window's end goes unconfirmed.
+    noticed = [each for each in map(json.loads, lines) if each.get("state") == "lost" or each.get("signal") == "blind"]
+    assert noticed[0]["t"] < 30
 
 
 def test_a_stale_replica_passes_nothing(lab, gate, relay):
