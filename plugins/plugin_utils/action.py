@@ -6,7 +6,7 @@ from __future__ import annotations
 import json
 import os
 import sys
-from contextlib import suppress
+from contextlib import redirect_stderr, suppress
 from pathlib import Path
 from typing import Any
 
@@ -32,6 +32,7 @@ class JobAction(ActionBase):  # type: ignore[misc]
     _supports_async = True
 
     def run(self, tmp: Any = None, task_vars: dict[str, Any] | None = None) -> Result:
+        self._supports_async = type(self)._supports_async  # ansible-core 2.15 resets it on each instance
         super().run(tmp, task_vars)
         self.task_vars = task_vars or {}
         self.variables = Variables(self.task_vars, self._templar)
@@ -58,7 +59,9 @@ class JobAction(ActionBase):  # type: ignore[misc]
         if self._is_local():
             self._localize(params, environ)
         if self._can_run_here():
-            result = dispatch.run(module, params, environ, bool(self._task.check_mode), self.say, check_parent)
+            # Ansible forks while it holds the lock of sys.stderr, so a library's warning would hang any other thread.
+            with open(2, "w", buffering=1, errors="replace", closefd=False) as unlocked, redirect_stderr(unlocked):
+                result = dispatch.run(module, params, environ, bool(self._task.check_mode), self.say, check_parent)
         else:
             result = self._run_as_module(module, params)
         for line in result.get("table", ()):

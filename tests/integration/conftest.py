@@ -32,16 +32,20 @@ def relay(lab):
         yield relay
 
 
+NOT_OUR_DEPRECATIONS = (
+    "INJECT_FACTS",
+    "Using a mapping for `action`",  # ansible-core 2.16.20 says so of its own task that validates a role's arguments
+)
+
+
 @pytest.fixture
 def ansible(tmp_path):
     with Ansible(tmp_path / "work") as ansible:
         yield ansible
         for run in ansible._runs:
             assert "Traceback" not in run.output
-            ours = [
-                line for line in run.output.splitlines() if "DEPRECATION WARNING" in line and "INJECT_FACTS" not in line
-            ]
-            assert not ours
+            deprecations = [line for line in run.output.splitlines() if "DEPRECATION WARNING" in line]
+            assert not [line for line in deprecations if not any(text in line for text in NOT_OUR_DEPRECATIONS)]
 
 
 class Gate:

@@ -106,6 +106,25 @@ def test_every_kubeconfig_that_works_with_oc_works(lab, ansible, config, tmp_pat
     assert users == dict.fromkeys(cases, me)
     assert all(path.read_bytes() == content for path, content in before.items())
     assert "PRIVATE KEY" not in text_under(ansible.tmpdir) + text_under(ansible.home) + run.output
+    assert "InsecureRequestWarning" not in run.output
+
+
+@pytest.mark.core
+def test_a_librarys_warning_in_a_request_hangs_nothing(lab, ansible, tmp_path):
+    (tmp_path / "sitecustomize.py").write_text(
+        "import http.client, sys\n"
+        "send = http.client.HTTPConnection.putrequest\n"
+        "def noisy(*args, **kwargs):\n"
+        f"    open({str(tmp_path / 'warned')!r}, 'w').close()\n"
+        "    print('a warning', file=sys.stderr)\n"
+        "    return send(*args, **kwargs)\n"
+        "http.client.HTTPConnection.putrequest = noisy\n"
+    )
+    lab.member("w1")
+    options = {"kubeconfig": lab.kubeconfig(lab.gate_token), "nodes": "w1", "stable_for": 0, "timeout": 20}
+    run = ansible.task("node_gate", options, env={"PYTHONPATH": tmp_path})
+    assert (tmp_path / "warned").exists()
+    assert run.result["passed"], run
 
 
 def test_errors_name_the_server_the_context_and_the_proxy(lab, ansible, config):

@@ -68,6 +68,7 @@ def _tls_context(connection: Connection, credential: Credential) -> ssl.SSLConte
     if connection.cluster.get("insecure-skip-tls-verify") is True:
         context.check_hostname = False
         context.verify_mode = ssl.CERT_NONE
+        urllib3.disable_warnings(urllib3.exceptions.InsecureRequestWarning)  # asked for, and else one for each request
     elif authority := material(connection.cluster, "certificate-authority"):
         try:
             context.load_verify_locations(cadata=authority.decode("ascii", "ignore"))
