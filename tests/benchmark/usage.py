@@ -13,7 +13,8 @@ from tests.lab.waiting import in_background
 INTERVAL = 0.25
 TICKS = os.sysconf("SC_CLK_TCK")
 # `cpu` is the tree's seconds so far, and `main_cpu` its root's alone. Memory is in MB of 10^6 bytes.
-Sample = namedtuple("Sample", "time cpu main_cpu pss largest_rss processes")
+# `anonymous` leaves out libraries, whose share of the PSS rises and falls as other programs end and start.
+Sample = namedtuple("Sample", "time cpu main_cpu pss anonymous largest_rss processes")
 
 
 def sample(root):
@@ -26,6 +27,7 @@ def sample(root):
         cpu=sum(sum(stats[pid][1:]) for pid in tree),
         main_cpu=stats[root][1] if tree else 0,
         pss=sum(_megabytes(pid, "smaps_rollup", "Pss:") for pid in tree),
+        anonymous=sum(_megabytes(pid, "smaps_rollup", "Pss_Anon:") for pid in tree),
         largest_rss=max((_megabytes(pid, "status", "VmHWM:") for pid in tree), default=0),
         processes=len(tree),
     )

@@ -48,5 +48,5 @@ class CertificateOrder:
         request = csrs.make_request(f"system:node:{self._host.name}", key=self._key, **self._names)
         body = csrs.csr_object(request, csrs.SIGNERS[self._kind], csrs.kubelet_usages(self._kind, fleet.minor))
         self.csr_name = api.post(fleet.csr_path, body)["metadata"]["name"]
-        fleet.csr_owners[self.csr_name] = self._host
         self._host.reached(f"{self._kind}_csr_filed")
+        fleet.csr_owners[self.csr_name] = self._host, self._kind

@@ -2,7 +2,7 @@
 
 import contextlib
 
-from . import network
+from . import csrs, network
 from .api import API_FAILURES, NODES, OPERATORS, condition_status, pod_path
 from .flavours import owner_of
 from .host import Host
@@ -81,8 +81,10 @@ class Fleet:
             host.wake()
 
     def _on_csr(self, csr, deleted):
-        host = self.csr_owners.get(csr["metadata"]["name"])
+        host, kind = self.csr_owners.get(csr["metadata"]["name"], (None, None))
         if host:
+            if csrs.is_approved(csr):  # Noted here, as the host may be busy for a while.
+                host.reached(f"{kind}_csr_approved")
             host.wake()
 
     def _on_pod(self, pod, deleted):

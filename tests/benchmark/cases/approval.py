@@ -1,5 +1,5 @@
-"""From a CSR's filing to its approval, as its host sees both. The contender is waiting already, the hosts come spread
-over 5 s, and each files a client and a serving CSR.
+"""From the reply to a CSR's filing to its approval on the lab's watch. The contender is waiting already, the hosts come
+spread over 5 s, and each files a client and a serving CSR.
 """
 
 import statistics

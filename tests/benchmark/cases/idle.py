@@ -1,6 +1,7 @@
 """node_gate waits, with stall_timeout 0, on a node whose network pod crash-loops. CPU is a share of one core between
 the first and the last sample. Ansible's main process polls its worker every millisecond, so a second run beside the
-first has internal_poll_interval = 0.05 in ansible.cfg. Flat memory is a growth of under 5%.
+first has internal_poll_interval = 0.05 in ansible.cfg. Flat memory is a growth of under 5% in the anonymous part of the
+PSS, which other programs do not move.
 """
 
 import time
@@ -38,7 +39,7 @@ def run(bench):
     requests = traffic.figures(bench.lab.requests(mark, GATE))
     for name, samples in series.items():
         figures = {**_figures(samples), "requests_of_both_runs": requests}
-        flat = figures["last_pss_mb"] < 1.05 * figures["first_pss_mb"]
+        flat = figures["last_anonymous_mb"] < 1.05 * figures["first_anonymous_mb"]
         yield row(name, figures, {"under 1% of a core": figures["cpu_percent"] < 1, "flat memory": flat})
 
 
@@ -51,9 +52,9 @@ def _figures(samples):
         "cpu_percent": whole,
         "worker_cpu_percent": whole - main,
         "main_process_cpu_percent": main,
+        "first_anonymous_mb": first.anonymous,
+        "last_anonymous_mb": last.anonymous,
         "first_pss_mb": first.pss,
         "last_pss_mb": last.pss,
-        "first_largest_rss_mb": first.largest_rss,
-        "last_largest_rss_mb": last.largest_rss,
-        "pss_series": [each.pss for each in samples],
+        "anonymous_series": [each.anonymous for each in samples],
     }
