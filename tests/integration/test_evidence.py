@@ -47,6 +47,10 @@ def test_a_failure_leaves_a_masked_bundle_that_audits_alike(lab, gate, ansible):
     for path in bundle.rglob("*.yaml"):
         document = yaml.safe_load(path.read_text())
         assert all(each["kind"] and each["apiVersion"] for each in [document, *document.get("items", ())])
+    sdn_pods = yaml.safe_load((bundle / "namespaces/openshift-sdn/core/pods.yaml").read_text())["items"]
+    (bystander,) = [pod for pod in sdn_pods if pod["spec"]["nodeName"] == "other"]
+    assert len(bystander["spec"]["containers"]) == 2
+    assert [each["ready"] for each in bystander["status"]["containerStatuses"]] == [True, True]
     assert [Path(name).name for name in finding["files"]][:2] == ["previous.log", "current.log"]
     written = text_under(folder) + run.output
     assert [secret for secret in (*SECRETS, lab.gate_token) if secret in written] == []

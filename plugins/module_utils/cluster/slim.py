@@ -36,6 +36,20 @@ def slim(kind: str, obj: Obj) -> Obj:
     return kept
 
 
+def listable(kind: str, obj: Obj) -> Obj:
+    """Slim, but with enough of a pod's containers that a listing shows it as 2/2 and not as 0/0."""
+    kept = slim(kind, obj)
+    if kind == "pods":
+        kept["status"] = dict(kept["status"])
+        for group in ("container", "initContainer"):
+            kept["spec"][f"{group}s"] = [_pick(each, "name", "image") for each in dicts(obj, "spec", f"{group}s")]
+            kept["status"][f"{group}Statuses"] = [
+                _without(each, "image", "imageID", "containerID", "volumeMounts", "resources")
+                for each in dicts(obj, "status", f"{group}Statuses")
+            ]
+    return kept
+
+
 def whole(kind: str, obj: Obj) -> Obj:
     return _without(obj, "kind") | {"metadata": _without(mapping(obj, "metadata"), "managedFields")}
 

@@ -12,7 +12,7 @@ from ..causes.quote import quoted
 from ..cluster.api import Api
 from ..cluster.kinds import KINDS
 from ..cluster.lister import Keep, Lister
-from ..cluster.slim import slim, whole
+from ..cluster.slim import listable, whole
 from ..cluster.trouble import ApiError
 from ..rules.network import network_daemonsets, pod_stream
 from ..rules.objects import Obj, key_of, name_of, namespace_of, text
@@ -145,7 +145,7 @@ class Collector:
         def keep(obj: Obj) -> Obj:
             node = name_of(obj) if stream == NODES else node_of(obj) if stream.kind == "pods" else None
             bystander = node is not None and node not in self._nodes and not self._is_network_operator(obj)
-            return (slim if bystander else whole)(stream.kind, obj)
+            return (listable if bystander else whole)(stream.kind, obj)
 
         return keep
 
