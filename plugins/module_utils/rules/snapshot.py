@@ -91,6 +91,7 @@ class Snapshot:
         self.related_daemonsets: frozenset[str] = frozenset()
         self.pooled: set[str] = set()
         self._index: dict[tuple[str, str], dict[str, Any]] = {}
+        self._owners: dict[tuple[str, str], str] = {}  # by kind and key; finding a CSR's anew means parsing it
         self._versions: dict[str, int] = defaultdict(int)
         self._memo: dict[Any, tuple[tuple[int, ...], Any]] = {}
 
@@ -106,11 +107,12 @@ class Snapshot:
         entry = Csr(obj) if kind == CSRS.kind else obj
         if (owner := _owner(kind, entry)) is not None:
             self._index.setdefault((kind, owner), {})[key] = entry
+            self._owners[kind, key] = owner
 
     def remove(self, kind: str, key: str) -> None:
         self._versions[kind] += 1
-        old = self.objects[kind].pop(key, None)
-        if old is not None and (owner := _owner(kind, Csr(old) if kind == CSRS.kind else old)) is not None:
+        self.objects[kind].pop(key, None)
+        if (owner := self._owners.pop((kind, key), None)) is not None:
             del self._index[kind, owner][key]
             if not self._index[kind, owner]:
                 del self._index[kind, owner]
