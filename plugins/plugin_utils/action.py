@@ -18,6 +18,7 @@ from ansible.utils.display import Display
 from ..module_utils.errors import Abandoned, InputError
 from ..module_utils.jobs import dispatch
 from ..module_utils.options.specs import SPECS
+from ..module_utils.redact import MASK
 from ..module_utils.text import decode
 from .orphan import check_parent, exit_with_parent
 from .variables import Variables, plain
@@ -151,6 +152,6 @@ def _validated(module: str, args: dict[str, Any]) -> dict[str, Any]:
             unknown = ", ".join(sorted(checked.unsupported_parameters))
             message = f"there is no option {unknown}; see: ansible-doc nodegate.scaleup.{module}"
         for secret in filter(None, checked._no_log_values):
-            message = message.replace(str(secret), "[masked]")
+            message = message.replace(str(secret), MASK)
         raise InputError(f"{module}: {message}")
     return dict(checked.validated_parameters)

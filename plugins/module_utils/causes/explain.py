@@ -9,7 +9,7 @@ from dataclasses import replace
 from ..rules.checks import REQUIRE, judge
 from ..rules.objects import Obj, parse_time
 from ..rules.plan import CLUSTER, NODE_CHECKS, Plan
-from ..rules.snapshot import Sight, Snapshot, Stream
+from ..rules.snapshot import NODES, Sight, Snapshot, Stream
 from . import cluster, joining, node, pods
 from .access import blindness
 from .case import Case
@@ -77,7 +77,7 @@ def causes_of(case: Case) -> Iterator[Finding]:
         case.name != CLUSTER
         and not case.node
         and case.verdicts.get("registered") is None
-        and not case.snap.blind(Stream("nodes"))
+        and not case.snap.blind(NODES)
     ):
         yield from (_placed(each, case, "registered") for each in joining.unregistered(case))
     yield from (_placed(each, case, "") for each in node.rebooting(case))

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 
 from ..rules.daemonsets import should_run, untolerated_taints
-from ..rules.network import Need, needs, network_daemonsets, pod_stream
+from ..rules.network import Need, needs, pod_stream
 from ..rules.node import describe_taint
 from ..rules.objects import (
     Obj,
@@ -54,7 +54,7 @@ def network_pods(case: Case) -> Iterator[Finding]:
 
 def leftover_pods(case: Case) -> Iterator[Finding]:
     """An old pod that never goes away unsettles the operator, even beside a Ready one."""
-    for need in needs(case.snap, case.plan, case.name) if network_daemonsets(case.snap, case.plan) else ():
+    for need in needs(case.snap, case.plan, case.name):
         for pod in need.pods:
             if not is_serving(pod) and need.met:
                 yield from pod_trouble(case, pod, need.key)
@@ -185,11 +185,7 @@ def _not_ready(case: Case, pod: Obj, owner: str) -> Finding:
         state = f"has {count} {names} ({doing})" + " unfinished" * bool(blocking)
     else:
         state = f"is {text(pod, 'status', 'phase') or 'Pending'} and not Ready"
-    running = [
-        text(status, "name")
-        for status in unready
-        if mapping(status, "state", "running") or dig(status, "state", "running") == {}
-    ]
+    running = [text(status, "name") for status in unready if isinstance(dig(status, "state", "running"), dict)]
     return Finding(
         "pod-not-ready",
         f"{key_of(pod)} {state}{_ovn_note(case, owner)}",

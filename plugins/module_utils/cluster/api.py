@@ -19,6 +19,7 @@ from urllib.parse import quote, urlencode, urlsplit
 from urllib3 import HTTPHeaderDict, Timeout, exceptions
 
 from ..errors import InputError
+from ..redact import MASK
 from ..rules.csr_request import canonical
 from ..rules.objects import Obj, mapping, text, texts
 from ..text import one_line
@@ -260,7 +261,7 @@ def _refusal(response: Any, credential: Credential) -> ApiError:
     from_api = text(status, "kind") == "Status"
     said = text(status, "message") if from_api else re.sub(r"<[^>]{0,200}>", " ", said[:2000])
     if token := credential.authorization.partition(" ")[2]:
-        said = re.sub(rf"(?<![\w-]){re.escape(token)}(?![\w-])", "[masked]", said) if len(token) > 7 else said
+        said = re.sub(rf"(?<![\w-]){re.escape(token)}(?![\w-])", MASK, said) if len(token) > 7 else said
     message = f"HTTP {response.status}: {one_line(said) or response.reason}"
     return ApiError(response.status, message, retry_after=_retry_after(response), from_api=from_api)
 

@@ -8,7 +8,6 @@ from dataclasses import replace
 from functools import partial
 
 from ..causes.finding import Finding
-from ..causes.quote import quoted
 from ..cluster.api import Api
 from ..cluster.kinds import KINDS
 from ..cluster.lister import Keep, Lister
@@ -34,7 +33,7 @@ from ..text import some
 from . import bundle, layout
 from .errands import Errands
 from .folder import BUNDLE, RunFolder
-from .logs import LogKey, Logs, log_keys
+from .logs import LogKey, Logs, log_keys, with_log
 
 MOST_NODES = 20  # whose every pod, log and journal is taken; of the rest, what their findings name
 NETWORK_OPERATOR = Stream("pods", "openshift-network-operator")
@@ -51,7 +50,7 @@ def with_quotes(api: Api | None, snap: Snapshot, findings: list[Finding], second
         for finding in findings:
             fetcher.of_finding(finding)
         errands.finish()
-    return [quoted(finding, [logs[key] for key in log_keys(finding) if key in logs]) for finding in findings]
+    return [with_log(finding, logs) for finding in findings]
 
 
 class Collector:
@@ -96,7 +95,7 @@ class Collector:
             files[key] = "/".join(self._log_path(key))
         return [
             replace(
-                quoted(finding, [logs[key] for key in log_keys(finding) if key in logs]),
+                with_log(finding, logs),
                 files=tuple(
                     files[key]
                     for key in (*log_keys(finding), finding.object)

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from functools import partial
 
 from ..causes.finding import Finding
+from ..causes.quote import quoted
 from ..cluster.api import MEBIBYTE, Api
 from ..cluster.kinds import segment
 from ..cluster.trouble import ApiError
@@ -102,3 +103,8 @@ def log_keys(finding: Finding) -> list[LogKey]:
         return []
     kinds = (True, False) if finding.code == "pod-crash-looping" else (False,)
     return [(finding.object.removeprefix("pod/"), finding.container, previous) for previous in kinds]
+
+
+def with_log(finding: Finding, logs: dict[LogKey, str]) -> Finding:
+    """Quotes the finding's own log, where it is among these."""
+    return quoted(finding, [logs[key] for key in log_keys(finding) if key in logs])

@@ -9,11 +9,10 @@ from ..causes.audit import foresight, minor_version, open_csrs
 from ..causes.case import Case
 from ..causes.finding import Finding, headline, ranked
 from ..causes.order import SEVERITIES
-from ..causes.quote import quoted
 from ..cluster.trouble import ApiError
 from ..evidence.baseline import changes, read_baseline
 from ..evidence.collect import with_quotes
-from ..evidence.logs import log_keys
+from ..evidence.logs import log_keys, with_log
 from ..evidence.matrix import terminal_table
 from ..gate.look import Look
 from ..gate.result import conclude, describe
@@ -87,7 +86,7 @@ def _offline(job: Job, plan: Plan) -> tuple[Obj, list[Finding]]:
         result["notices"] += [f"read {gather.where}, the last of {len(gather.candidates)} in the source"] * (
             len(gather.candidates) > 1
         )
-    return result, [quoted(finding, [logs[key] for key in log_keys(finding) if key in logs]) for finding in findings]
+    return result, [with_log(finding, logs) for finding in findings]
 
 
 def _judge(look: Look, version: str) -> tuple[Obj, list[Finding]]:

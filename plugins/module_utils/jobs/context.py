@@ -15,6 +15,7 @@ from ..evidence import report
 from ..evidence.folder import RunFolder, report_root
 from ..gate import timeline as timelines
 from ..options.environment import connection_options
+from ..rules.checks import REQUIRE
 from ..rules.objects import Obj
 from ..rules.plan import Plan
 from ..text import timestamp
@@ -57,7 +58,7 @@ class Job:
                 **plan.limits._asdict(),
                 "nodes": list(plan.nodes),
                 "selector": plan.selector_text,
-                "checks": [*plan.checks, *(f"require:{each.name}" for each in plan.require)],
+                "checks": [*plan.checks, *(REQUIRE + each.name for each in plan.require)],
             }
             self.timeline = timelines.Timeline(self.folder.open(timelines.FILE_NAME))
             self.timeline.add(

@@ -34,7 +34,7 @@ def run(
 
         jobs = {"readiness_info": audit, "budget_info": budget, "diagnostics": diagnostics, "preflight_info": preflight}
         result: dict[str, Any] = jobs.get(module, wait).run(Job(module, params, environ, check_mode, say, guard))
-        return {**presentable(result), **{key: result[key] for key in ("report",) if key in result}}
+        return {**presentable(result), "report": result["report"]}
     except InputError as error:
         return refusal(str(error))
 

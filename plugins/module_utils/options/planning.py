@@ -112,10 +112,14 @@ def _selector(value: Any) -> tuple[list[Obj] | None, str]:
     return parse_selector(typed), typed
 
 
+def _listed(option: str, value: Any) -> tuple[str, ...]:
+    return words(option, [] if value == "[]" else value)  # `-e name=[]` arrives as text
+
+
 def _names_or_all(option: str, value: Any) -> tuple[str, ...] | None:
     if value is None:
         return None
-    names = words(option, [] if value == "[]" else value)  # `-e name=[]` arrives as text
+    names = _listed(option, value)
     for name in names:
         if not is_valid_name(name):
             raise InputError(f"{option}: {shown(name)} is not a valid name")
@@ -125,7 +129,7 @@ def _names_or_all(option: str, value: Any) -> tuple[str, ...] | None:
 
 
 def _skipped(value: Any) -> tuple[str, ...]:
-    skipped = tuple(word.replace("-", "_") for word in words("skip_checks", [] if value == "[]" else value))
+    skipped = tuple(word.replace("-", "_") for word in _listed("skip_checks", value))
     for check in skipped:
         if check not in CHECK_NAMES:
             guess = "".join(f" (is it {near}?)" for near in difflib.get_close_matches(check, CHECK_NAMES, 1))
@@ -136,7 +140,7 @@ def _skipped(value: Any) -> tuple[str, ...]:
 
 
 def _daemonsets(value: Any) -> tuple[str, ...]:
-    keys = words("daemonsets", [] if value == "[]" else value)
+    keys = _listed("daemonsets", value)
     for key in keys:
         if key.count("/") != 1 or not all(map(is_valid_name, key.split("/"))):
             raise InputError(f"daemonsets: write namespace/name, not {shown(key)}")

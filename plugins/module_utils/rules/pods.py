@@ -5,7 +5,7 @@ from __future__ import annotations
 
 import re
 
-from .objects import Obj, dicts, is_terminating, is_true, mapping, namespace_of, number, text, texts, time_at
+from .objects import Obj, created, dicts, is_terminating, is_true, mapping, namespace_of, number, text, texts, time_at
 
 _IMAGE = re.compile(r'image "([^"]+)"')
 
@@ -34,10 +34,6 @@ def is_serving(pod: Obj) -> bool:
         and not is_terminating(pod)
         and all(status.get("ready") is not False for status in dicts(pod, "status", "containerStatuses"))
     )
-
-
-def is_finished(pod: Obj) -> bool:
-    return text(pod, "status", "phase") in ("Succeeded", "Failed")
 
 
 def is_stuck_terminating(pod: Obj, now: float) -> bool:
@@ -81,7 +77,7 @@ def event_time(event: Obj) -> float:
     for path in (("series", "lastObservedTime"), ("lastTimestamp",), ("firstTimestamp",), ("eventTime",)):
         if found := time_at(event, *path):
             return found
-    return time_at(event, "metadata", "creationTimestamp") or 0.0
+    return created(event) or 0.0
 
 
 def event_count(event: Obj) -> int:
