@@ -17,6 +17,8 @@ from .observer import Observer
 from .permissions import Halt
 from .timeline import Timeline
 
+UNDER_WAY = "its approval is under way"
+
 
 @dataclass
 class Attempt:
@@ -90,12 +92,14 @@ class Approver:
 
     def _send(self, csr: Csr) -> str:
         if (earlier := self._attempts.get(csr.name)) and earlier.due == math.inf and not earlier.succeeded:
-            return "its approval is under way"
+            return UNDER_WAY
         attempt = self._attempts[csr.name] = self._attempt_at(csr) or Attempt(csr)
+        reason = f"approving it failed: {attempt.error}" if attempt.error else UNDER_WAY
         if attempt.due <= self._snap.elapsed:
             attempt.due, attempt.tries = math.inf, min(attempt.tries + 1, 10)
+            self._note(csr, "pending", reason)  # first, so that a kill leaves no approval off the record
             self._source.approve(csr.obj, self._signature)
-        return f"approving it failed: {attempt.error}" if attempt.error else "its approval is under way"
+        return reason
 
     def _note(self, csr: Csr, decision: str, reason: str) -> None:
         entry = {

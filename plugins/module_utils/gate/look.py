@@ -41,7 +41,6 @@ class Look(Session):
                 self.approver.review(name, may_approve=False)
             self.verdicts[name] = judge(self.snap, self.plan, name)
         self.timeline.add(self.snap.elapsed, "end", ended_by="error" if self.halt else "looked")
-        self.timeline.flush()
 
     def _gather(self, seconds: float, more: Collection[Stream], await_leases: bool, patient: bool) -> None:
         while True:
@@ -60,7 +59,6 @@ class Look(Session):
                 except Halt as halt:
                     if self._halts or halt.error.status != 403:
                         raise
-            self.timeline.flush()
 
     def _has_seen_all(self, names: list[str], await_leases: bool, patient: bool) -> bool:
         snap = self.snap

@@ -62,7 +62,6 @@ class Gate(Session):
         finally:
             self._announcer.flush(self.snap.elapsed, len(self.trackers))
             self.timeline.add(self.snap.elapsed, "end", ended_by=self.ended_by or "interrupted")
-            self.timeline.flush()
 
     def _observe(self, until: float) -> None:
         failed = [tracker.wait for tracker in self.trackers.values() if tracker.wait.failed]
@@ -99,7 +98,6 @@ class Gate(Session):
         self.prober.send_due()
         self._give_up()
         self._announcer.turn(now, len(self.trackers), self._status)
-        self.timeline.flush()
 
     def _next_alarm(self, latest: float) -> float:
         now = self.snap.elapsed

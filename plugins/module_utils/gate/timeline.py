@@ -20,7 +20,6 @@ class Timeline:
     def __init__(self, sink: IO[bytes] | None = None) -> None:
         self.problem = ""
         self._sink = sink
-        self._lines: list[str] = []
         self._size = 0
 
     def add(self, now: float, type_: str, **fields: Any) -> None:
@@ -30,21 +29,15 @@ class Timeline:
             self.problem = f"it holds no objects past {MAX_OBJECT_BYTES >> 20} MiB, only checks and signals"
             return
         line = json.dumps({"t": now, "type": type_, **mask_object(fields)}, separators=(",", ":"), default=str)
-        self._lines.append(line + "\n")
         self._size += len(line)
-
-    def flush(self) -> None:
-        lines, self._lines = self._lines, []
-        if lines and self._sink:
-            try:
-                self._sink.write("".join(lines).encode())
-                self._sink.flush()
-            except OSError as error:
-                self.problem = f"it is cut short: {error.strerror}"
-                self.close()
+        try:
+            self._sink.write(f"{line}\n".encode())
+            self._sink.flush()  # a worker can be killed at any moment, with no chance to clean up
+        except OSError as error:
+            self.problem = f"it is cut short: {error.strerror}"
+            self.close()
 
     def close(self) -> None:
-        self.flush()
         sink, self._sink = self._sink, None
         if sink:
             with suppress(OSError):

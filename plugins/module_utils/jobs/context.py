@@ -71,7 +71,6 @@ class Job:
                 needed=plan.needed,
                 options=options,
             )
-            self.timeline.flush()
 
     def publish(self, result: Obj, **extra: Any) -> Obj:
         if self.timeline.problem:

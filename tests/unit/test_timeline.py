@@ -1,0 +1,36 @@
+"""A kill can come at any moment, so the timeline is read from the disk at each moment when the gate acts."""
+
+import json
+
+import pytest
+
+from plugins.module_utils.gate.announcer import Announcer
+from plugins.module_utils.gate.loop import Gate
+from plugins.module_utils.gate.timeline import Timeline
+from tests.support.hosts import Host
+from tests.support.world import World, plan
+
+
+@pytest.mark.parametrize(
+    ("request_", "expected"),
+    [
+        ("follow", {"type": "signal", "node": "w1", "signal": "enter"}),
+        ("approve", {"type": "csr", "kind": "client", "reason": "its approval is under way"}),
+        ("probe", {"type": "check", "check": "registered", "holds": True}),
+    ],
+)
+def test_what_leads_to_a_request_is_on_the_disk_before_it(tmp_path, monkeypatch, request_, expected):
+    world, path, on_disk = World(), tmp_path / "timeline.jsonl", []
+    Host(world)
+    send = getattr(world, request_)
+
+    def read_and_send(*args, **kwargs):
+        on_disk.append([json.loads(line) for line in path.read_text().splitlines()])
+        send(*args, **kwargs)
+
+    monkeypatch.setattr(world, request_, read_and_send)
+    with path.open("wb") as sink:
+        world.gate = Gate(world, plan(nodes="w1"), Timeline(sink), Announcer())
+        world.gate.run()
+    assert world.gate.ended_by == "passed"
+    assert any(expected.items() <= record.items() for record in on_disk[0])
