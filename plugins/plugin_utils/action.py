@@ -16,6 +16,7 @@ from ansible.plugins.action import ActionBase
 from ansible.utils.display import Display
 
 from ..module_utils.errors import Abandoned, InputError
+from ..module_utils.evidence.folder import report_root
 from ..module_utils.jobs import dispatch
 from ..module_utils.options.specs import SPECS
 from ..module_utils.redact import MASK
@@ -111,8 +112,8 @@ class JobAction(ActionBase):  # type: ignore[misc]
     def _localize(self, params: dict[str, Any], environ: dict[str, str]) -> None:
         """Paths count from where ansible-playbook was started, wherever the job runs; and a vault is opened here."""
         if "report_dir" in params:
-            params["report_dir"] = params["report_dir"] or environ.get("ARTIFACT_DIR") or "nodegate-reports"
-        for key in ("report_dir", "source", "baseline", "ca_cert", "client_cert", "client_key"):
+            params["report_dir"] = str(report_root(params["report_dir"], environ))
+        for key in ("source", "baseline", "ca_cert", "client_cert", "client_key"):
             if params.get(key):
                 params[key] = os.path.abspath(params[key])
         given = params["kubeconfig"] or environ.get("K8S_AUTH_KUBECONFIG") or environ.get("KUBECONFIG")

@@ -110,11 +110,12 @@ def test_a_report_dir_that_cannot_be_written_changes_no_verdict(lab, gate, tmp_p
     assert result["notices"][-1].startswith("no report was written")
 
 
-def test_diagnostics_on_demand_go_to_artifact_dir(lab, gate, tmp_path):
+def test_diagnostics_on_demand_go_to_artifact_dir(lab, gate, ansible):
     lab.member("w1")
-    runs = [gate.start("diagnostics", {"env": {"ARTIFACT_DIR": tmp_path / "artifacts"}}) for _ in range(2)]
+    spellings = (ansible.home / "artifacts", "~/artifacts")
+    runs = [gate.start("diagnostics", {"env": {"ARTIFACT_DIR": each}}) for each in spellings]
     assert [run.finish().rc for run in runs] == [0, 0]
-    assert len(list(tmp_path.glob("artifacts/*/bundle/host_service_logs/w1/kubelet_service.log"))) == 2
+    assert len(list(ansible.home.glob("artifacts/*/bundle/host_service_logs/w1/kubelet_service.log"))) == 2
 
 
 BROKEN_HOST = {
