@@ -6,7 +6,7 @@ from __future__ import annotations
 from typing import Any
 
 from ..module_utils.errors import InputError
-from ..module_utils.options.values import words
+from ..module_utils.options.values import optional_list, words
 from ..plugin_utils.action import Result
 from ..plugin_utils.batch import BatchAction, Nodes
 from ..plugin_utils.variables import ENLISTED, Variables
@@ -34,7 +34,7 @@ class ActionModule(BatchAction):
                 kind for kind in words("approve", options.get("approve", "serving")) if kind != "client"
             ]
             options["skip_checks"] = [
-                *words("skip_checks", options.get("skip_checks")),
+                *words("skip_checks", optional_list(options.get("skip_checks"))),
                 *["schedulable"] * (stage == "cordoned"),
             ]
         share = self.gate_together(mine["batch"], mine["ticket"], mine["node"], peers, options)

@@ -96,7 +96,8 @@ def test_upgrade_keeps_the_users_hook_and_waits_for_the_new_boot(lab, gate, ansi
     hook = {"openshift_node_post_upgrade_hook": tmp_path / "hook.yml"}
     more = "".join(f"{key}={value}" for key, value in hook.items()) * (hook_in == "inventory")
     extra = {"openshift_ansible_dir": checkout, **(hook if hook_in == "extra" else {})}
-    running = ansible.start(UPGRADE, gate.inventory("w1", group="workers", more=more), extra)
+    as_text = ["-e", "nodegate_skip_checks=[]"]
+    running = ansible.start(UPGRADE, gate.inventory("w1", group="workers", more=more), extra, as_text)
     running.wait_for_output("w1: kubelet serving")
     assert "w1: Ready" not in running.output
     host.reboot(down=0.3)

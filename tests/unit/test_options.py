@@ -140,3 +140,8 @@ def test_every_finding_code_is_ranked_raised_and_documented_in_order():
     assert set(re.findall(r'Finding\(\s*"([a-z-]+)"', source)) <= set(CODES)
     assert [code for code in CODES if f'"{code}"' not in source] == []
     assert tuple(re.findall(r"^\| `([a-z-]+)` \|", (CHECKOUT / "docs/findings.md").read_text(), re.M)) == CODES
+
+
+@pytest.mark.parametrize("option", ["operators", "daemonsets", "skip_checks", "require"])
+def test_an_empty_list_typed_as_text_is_an_empty_list(option):
+    assert plan(nodes="w1", **{option: "[]"}) == plan(nodes="w1", **{option: []})

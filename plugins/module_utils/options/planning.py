@@ -15,7 +15,7 @@ from ..rules.labels import parse_selector
 from ..rules.objects import Obj
 from ..rules.plan import CHECK_NAMES, MAX_NODES, NODE_CHECKS, Limits, Plan, Requirement, Target
 from ..text import one_line
-from .values import duration, entries, is_valid_name, node_name, shown, words
+from .values import duration, entries, is_valid_name, node_name, optional_list, shown, words
 
 _CHECKS_OF = {"csr_approve": ("registered", "serving"), "node_wait": NODE_CHECKS, "operator_wait": ("operators",)}
 _NEED_NODES = ("node_gate", "csr_approve", "node_wait")
@@ -51,7 +51,7 @@ def plan_for(module: str, params: Mapping[str, Any]) -> Plan:
         cluster_version=bool(params.get("cluster_version")),
         pools=pools,
         daemonsets=_daemonsets(params.get("daemonsets")),
-        require=_requirements(params.get("require")),
+        require=_requirements(optional_list(params.get("require"))),
         limits=limits_of(params),
         hosts_are_up=bool(params.get("hosts_are_up")),
     )
@@ -112,14 +112,10 @@ def _selector(value: Any) -> tuple[list[Obj] | None, str]:
     return parse_selector(typed), typed
 
 
-def _listed(option: str, value: Any) -> tuple[str, ...]:
-    return words(option, [] if value == "[]" else value)  # `-e name=[]` arrives as text
-
-
 def _names_or_all(option: str, value: Any) -> tuple[str, ...] | None:
     if value is None:
         return None
-    names = _listed(option, value)
+    names = words(option, optional_list(value))
     for name in names:
         if not is_valid_name(name):
             raise InputError(f"{option}: {shown(name)} is not a valid name")
@@ -129,7 +125,7 @@ def _names_or_all(option: str, value: Any) -> tuple[str, ...] | None:
 
 
 def _skipped(value: Any) -> tuple[str, ...]:
-    skipped = tuple(word.replace("-", "_") for word in _listed("skip_checks", value))
+    skipped = tuple(word.replace("-", "_") for word in words("skip_checks", optional_list(value)))
     for check in skipped:
         if check not in CHECK_NAMES:
             guess = "".join(f" (is it {near}?)" for near in difflib.get_close_matches(check, CHECK_NAMES, 1))
@@ -140,7 +136,7 @@ def _skipped(value: Any) -> tuple[str, ...]:
 
 
 def _daemonsets(value: Any) -> tuple[str, ...]:
-    keys = _listed("daemonsets", value)
+    keys = words("daemonsets", optional_list(value))
     for key in keys:
         if key.count("/") != 1 or not all(map(is_valid_name, key.split("/"))):
             raise InputError(f"daemonsets: write namespace/name, not {shown(key)}")

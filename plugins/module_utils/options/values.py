@@ -62,6 +62,11 @@ def words(option: str, value: Any) -> tuple[str, ...]:
     return tuple(dict.fromkeys(item.lower() for item in found))
 
 
+def optional_list(value: Any) -> Any:
+    """For an option that may be empty: `-e name=[]` arrives as text."""
+    return [] if value == "[]" else value
+
+
 def node_name(typed: Any) -> str:
     return re.sub(r"^(nodes?|no)/", "", str(typed).replace("\ufeff", "").strip().lower()).removesuffix(".")
 
