@@ -173,7 +173,7 @@ def test_a_reboot_or_a_new_registration_restarts_the_window(lab, gate, disturban
 def test_an_interrupted_run_approves_nothing_more_and_leaves_its_timeline(
     lab, gate, ansible, relay, tmp_path, ending, as_module
 ):
-    keywords = {"timeout": 5} if ending == "timeout" else {}
+    keywords = {"timeout": 12} if ending == "timeout" else {}  # room for a module to start on a busy machine
     if as_module:
         (tmp_path / "python").write_text(f'#!/bin/sh\nexec {sys.executable} "$@"\n')
         (tmp_path / "python").chmod(0o755)
