@@ -1,12 +1,7 @@
 from pathlib import Path
 
 MTU = "F0101 00:00:01.000000 1 cmd.go:106] MTU of eth0 is too small"
-NODES = "/api/v1/nodes"
 SDN_PODS = "/api/v1/namespaces/openshift-sdn/pods"
-
-
-def codes(result):
-    return [finding["code"] for finding in result["findings"]]
 
 
 def files_under(folder):

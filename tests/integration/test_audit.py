@@ -3,12 +3,14 @@ from pathlib import Path
 
 import pytest
 
+from tests.lab.api import NODES, POOLS
 from tests.lab.pods import crash_loop
+from tests.support.results import codes
 
-from .helpers import MTU, NODES, codes
+from .helpers import MTU, SDN_PODS
 
 AUDIT = "nodegate.scaleup.audit"
-POOL = "/apis/machineconfiguration.openshift.io/v1/machineconfigpools/worker"
+POOL = f"{POOLS}/worker"
 CHECKS = (
     "/apis/controlplane.operator.openshift.io/v1alpha1"
     "/namespaces/openshift-network-diagnostics/podnetworkconnectivitychecks"
@@ -42,7 +44,7 @@ def test_special_nodes_raise_no_alarm_and_a_later_audit_shows_what_broke(lab, au
     assert (first.rc, first.audit["findings"], first.audit["msg"]) == (0, [], "5 of 5 nodes ready"), first
     assert {each["verb"] for each in lab.requests(mark, "audit")} <= {"get", "list", "watch"}
     host.set_pod("sdn", crash_loop(MTU))
-    lab.until(lambda: "CrashLoop" in str(lab.api.items("/api/v1/namespaces/openshift-sdn/pods")))
+    lab.until(lambda: "CrashLoop" in str(lab.api.items(SDN_PODS)))
     second = audit(baseline="nodegate-reports")
     assert (second.rc, codes(second.audit)[0]) == (2, "pod-crash-looping"), second
     assert {"node": "w1", "what": "check network", "before": "ok", "after": "fails"} in second.audit["changes"]

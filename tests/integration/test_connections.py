@@ -10,8 +10,9 @@ import yaml
 from tests.lab import faults
 from tests.lab.proxy import Proxy
 from tests.lab.sshd import Sshd
+from tests.support.results import codes
 
-from .helpers import codes, play, text_under
+from .helpers import play, text_under
 
 
 def encoded(pem):

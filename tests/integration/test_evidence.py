@@ -9,8 +9,9 @@ import yaml
 
 from tests.lab.pods import crash_loop
 from tests.lab.sshd import Sshd
+from tests.support.results import codes
 
-from .helpers import MTU, codes, files_under, text_under
+from .helpers import MTU, files_under, text_under
 
 SECRETS = ("hunter2pass", "sha256~AbCdEfGhIjKlMnOp", "urlpassw0rd", "envsecretvalue")
 LEAKY = f"password={SECRETS[0]} Bearer {SECRETS[1]} https://u:{SECRETS[2]}@proxy.test"

@@ -10,9 +10,11 @@ from pathlib import Path
 import pytest
 
 from tests.lab import faults
+from tests.lab.api import NODES
 from tests.lab.pods import crash_loop
+from tests.support.results import codes
 
-from .helpers import MTU, NODES, codes
+from .helpers import MTU
 
 
 @pytest.fixture

@@ -6,12 +6,14 @@ from pathlib import Path
 import pytest
 from pytest import approx
 
+from tests.lab.api import NODES, condition_status
 from tests.lab.csrs import make_request
 from tests.lab.kubelet import RealKubelet
 from tests.lab.pods import crash_loop, ignores_termination, image_pull_failure, never_ready
+from tests.support.results import codes
 from tests.support.wrong_csrs import CLAIMED, OTHER_NODE, WRONG
 
-from .helpers import MTU, NODES, SDN_PODS, codes, play
+from .helpers import MTU, SDN_PODS, play
 
 CSR_RULES = [{"apiGroups": ["*"], "resources": ["*"], "verbs": ["list", "watch"]}]
 
@@ -44,9 +46,7 @@ def test_incident_a_passes_where_a_retry_loop_gives_up(lab, gate, ansible):
     registered = host.wait_for("registered")
 
     def is_ready():
-        return {"type": "Ready", "status": "True"}.items() <= next(
-            each for each in lab.api.get(f"{NODES}/w1")["status"]["conditions"] if each["type"] == "Ready"
-        ).items()
+        return condition_status(lab.api.get(f"{NODES}/w1"), "Ready") == "True"
 
     with pytest.raises(TimeoutError):
         lab.until(is_ready, timeout=36 * 5 * scale)

@@ -2,9 +2,11 @@ import codecs
 
 import pytest
 
+from tests.lab.api import LEASES, NODES
 from tests.lab.pods import crash_loop
+from tests.support.results import codes
 
-from .helpers import MTU, NODES, codes, play
+from .helpers import MTU, play
 
 GATE = "nodegate.scaleup.gate"
 SHOW = {"ansible.builtin.debug": {"var": "nodegate_result"}}
@@ -116,8 +118,7 @@ def test_preflight_names_each_bad_name(lab, gate, ansible):
 def test_preflight_lets_a_dead_worker_be_replaced_but_stops_at_a_broken_operator(lab, gate, ansible):
     lab.member("w1", pods={"sdn": crash_loop(MTU)}).kill()
     lab.api.patch(f"{NODES}/w1/status", {"status": {"conditions": [{"type": "Ready", "status": "Unknown"}]}})
-    lease = "/apis/coordination.k8s.io/v1/namespaces/kube-node-lease/leases/w1"
-    lab.api.patch(lease, {"spec": {"renewTime": "2020-01-01T00:00:00.000000Z"}})
+    lab.api.patch(f"{LEASES}/w1", {"spec": {"renewTime": "2020-01-01T00:00:00.000000Z"}})
     run = preflight(ansible, gate.inventory("w1"))
     assert (run.rc, "only because of other nodes: w1" in run.result["notices"][0]) == (0, True), run
     lab.network_operator.stop()

@@ -6,7 +6,8 @@ from plugins.module_utils.gate.result import conclude
 from plugins.module_utils.jobs import dispatch
 from plugins.module_utils.jobs.context import Job
 from plugins.module_utils.jobs.wait import lanes_of
-from plugins.module_utils.options.specs import SPECS
+
+from .world import with_defaults
 
 
 def write_run(world, report_dir, **options):
@@ -24,9 +25,5 @@ def write_run(world, report_dir, **options):
 
 
 def run_module(module, report_dir, **options):
-    params = {
-        **{name: spec.get("default") for name, spec in SPECS[module].items()},
-        "report_dir": str(report_dir),
-        **options,
-    }
+    params = with_defaults(module, report_dir=str(report_dir), **options)
     return dispatch.run(module, params, {"HOME": str(report_dir)}, False, None, lambda: None)

@@ -23,9 +23,12 @@ from . import objects as make
 OPENSHIFT_KINDS = ("clusteroperators", "clusterversions", "machineconfigpools")
 
 
+def with_defaults(module, **options):
+    return {name: spec.get("default") for name, spec in SPECS[module].items()} | options
+
+
 def plan(module="node_gate", **options):
-    defaults = {name: spec.get("default") for name, spec in SPECS[module].items()}
-    return plan_for(module, {**defaults, **options})
+    return plan_for(module, with_defaults(module, **options))
 
 
 class World:

@@ -8,6 +8,7 @@ from pytest import approx
 from plugins.module_utils.gate.replay import read_recording, replay
 from tests.support import objects as make
 from tests.support.hosts import CSRS, Host, set_operator
+from tests.support.results import codes
 from tests.support.world import World
 
 SDN_POD = "openshift-sdn/sdn-w1"
@@ -20,10 +21,6 @@ def world():
 
 def near(seconds):
     return approx(seconds, abs=1.2)
-
-
-def codes(result):
-    return [finding["code"] for finding in result["findings"]]
 
 
 def flap(world, period, *actions):

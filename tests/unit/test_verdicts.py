@@ -5,6 +5,7 @@ import pytest
 from tests.support import objects as make
 from tests.support.hosts import CSRS, Host, set_operator
 from tests.support.objects import MULTUS, SDN, awaiting, container, csr, daemonset, event, node, operator, pod, pool
+from tests.support.results import codes
 from tests.support.world import World
 
 POD = "openshift-sdn/sdn-w1"
@@ -233,10 +234,6 @@ def test_unregistered(changes, name, code, words):
 def test_all_operators_of_none_is_no_pass():
     result = run([("clusteroperators", "network")], module="operator_wait", operators="all")
     assert result["msg"] == "operator-missing: the cluster lists no ClusterOperator"
-
-
-def codes(result):
-    return [finding["code"] for finding in result["findings"]]
 
 
 def test_incident_b_ranks_the_init_container_before_all_its_consequences():
