@@ -31,8 +31,7 @@ def main(command):
         network.configure_namespace()
         command = command[1:]
     else:
-        # In a child, since the installer's threads and descriptors should not reach CMD.
-        subprocess.run([sys.executable, "-c", f"import {tools.__name__} as t; t.install()"], check=True)
+        tools.install()
         unshare = unshare_command()
         if unshare:
             command = [*unshare, sys.executable, "-m", __spec__.name, INSIDE, *command]

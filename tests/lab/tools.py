@@ -1,9 +1,12 @@
 """The real programs that the lab runs, installed once from conda-forge."""
 
-import asyncio
 import fcntl
 import os
+import subprocess
+import sys
 from pathlib import Path
+
+INSTALLER = Path(__file__).with_name("conda_install.py")
 
 
 def cache_dir():
@@ -19,16 +22,9 @@ def conda_bin(name, *specs):
     with open(cache_dir() / f"{name}.lock", "w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         if not finished.exists() or finished.read_text() != wanted:
-            asyncio.run(_install(prefix, specs))
+            subprocess.run([sys.executable, INSTALLER, prefix, *specs], check=True)
             finished.write_text(wanted)
     return prefix / "bin"
-
-
-async def _install(prefix, specs):
-    from rattler import VirtualPackage, install, solve  # Slow to load, and needed only once.
-
-    records = await solve(["conda-forge"], list(specs), virtual_packages=VirtualPackage.detect())
-    await install(records, prefix, show_progress=False)
 
 
 def kubernetes_bin():
