@@ -1,6 +1,6 @@
 ---
 # For readiness_info and budget_info. It only reads, and lacks nodes/proxy, which would permit exec.
-# Written by `make generate` from the needs declared in plugins/module_utils/_rules/. Do not edit.
+# Written by `make generate` from the needs declared in plugins/module_utils/. Do not edit.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:

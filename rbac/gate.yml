@@ -1,6 +1,6 @@
 ---
 # For the waiting modules, diagnostics, the preflight, the roles and the drop-in.
-# Written by `make generate` from the needs declared in plugins/module_utils/_rules/. Do not edit.
+# Written by `make generate` from the needs declared in plugins/module_utils/. Do not edit.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:

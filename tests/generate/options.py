@@ -1,6 +1,6 @@
 """Turns option specs into the form that Ansible's documentation has."""
 
-from plugins.module_utils._rules.rulebook import skippable_checks
+from plugins.module_utils._rulebook.rulebook import skippable_checks
 
 from .text import listed
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from plugins.module_utils._model.kinds import KINDS
 from plugins.module_utils._model.streams import Stream
-from plugins.module_utils._rules import rulebook
+from plugins.module_utils._rulebook import rulebook
 from plugins.module_utils._rules.registry import RULES, On, Role
 
 from .text import NOTICE, as_yaml
@@ -88,6 +88,6 @@ def cluster_roles():
             "kind": "ClusterRole",
             "metadata": {"name": f"nodegate-{role.value}"},
         }
-        notice = NOTICE.format(source="the needs declared in plugins/module_utils/_rules/")
+        notice = NOTICE.format(source="the needs declared in plugins/module_utils/")
         comments = _comment(_PURPOSES[role]) + _comment(notice)
         yield f"rbac/{role.value}.yml", f"---\n{comments}{as_yaml(head)}rules:\n{textwrap.indent(rules, '  ')}"

@@ -1,6 +1,6 @@
 """The manual's tables of checks and of finding codes."""
 
-from plugins.module_utils._rules import rulebook
+from plugins.module_utils._rulebook import rulebook
 
 from .text import as_table
 

@@ -35,13 +35,10 @@ def decides_a_verdict(mutant):
 
 
 READER = ["_model/pkcs10.py", "_model/csr_request.py"]
-POLICY = ["_rules/csr_policy.py", "_rules/csr_refusals.py"]
-APPROVER = ["_engine/approver.py", "_engine/new_nodes.py"]
+POLICY = ["_approval/policy.py", "_approval/refusals.py"]
+APPROVER = ["_approval/approver.py", "_approval/places.py"]
 APPROVAL_TESTS = [f"test_{name}.py" for name in ("csr_request", "csr_policy", "approver", "new_nodes", "timeline")]
-CHECKS = (
-    *("node", "serving", "taints", "machine_config", "pools", "settling", "require", "operators", "blame"),
-    *("network", "platform_pods", "daemonsets", "older_nodes", "traffic", "traffic_questions"),
-)
+CHECKS = ["_checks/**/*.py", "_traffic/check.py", "_traffic/questions.py"]
 VERDICT_TESTS = (
     *("checks_of_a_node", "checks_of_pods", "checks_of_the_cluster", "checks_of_traffic", "verdicts"),
     *("platform_pods", "traffic", "probe_pod", "progress", "simulated_rollouts", "single_look"),
@@ -54,12 +51,12 @@ GROUPS = {
         False,
     ),
     "verdicts": Group(
-        [f"_rules/{name}.py" for name in CHECKS],
+        CHECKS,
         [f"test_{name}.py" for name in VERDICT_TESTS],
         False,
         decides_a_verdict,
     ),
-    "checks": Group(["_rules/*.py"], ["."], False),
+    "checks": Group(["_checks/**/*.py", "_diagnosis/*.py", "_host/*.py"], ["."], False),
 }
 
 

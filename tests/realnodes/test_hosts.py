@@ -6,13 +6,13 @@ These hosts have no systemd, so systemctl and journalctl are stand-ins that tell
 import shlex
 import time
 
+from plugins.module_utils._diagnosis.log_sources import NOT_JOINED, STEPS_BEHIND
 from plugins.module_utils._model.evidence import CommandOutput, Evidence, HostEvidence
 from plugins.module_utils._model.facts import Facts
 from plugins.module_utils._model.finding import Finding, Outlook, Severity, Stage, ranked
 from plugins.module_utils._model.plan import Plan
+from plugins.module_utils._rulebook.diagnose import read_evidence
 from plugins.module_utils._rules.case import Case
-from plugins.module_utils._rules.diagnosis import read_evidence
-from plugins.module_utils._rules.log_sources import NOT_JOINED, STEPS_BEHIND
 from plugins.module_utils._sources import host as host_script
 from tests.lab.real import host_faults
 from tests.support.stand_ins import by_arguments

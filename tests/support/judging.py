@@ -1,10 +1,10 @@
 """Asks one check about a handful of objects, with no run around it."""
 
-from plugins.module_utils._engine.store import Store
 from plugins.module_utils._model.plan import Plan
 from plugins.module_utils._model.streams import CSRS, CURRENT, StreamStatus, Visibility
 from plugins.module_utils._model.verdict import State
-from plugins.module_utils._rules.rulebook import judge
+from plugins.module_utils._rulebook.rulebook import judge
+from plugins.module_utils._state.store import Store
 
 from .objects import EPOCH
 

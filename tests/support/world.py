@@ -7,7 +7,6 @@ import json
 from collections import defaultdict
 
 from plugins.module_utils._engine.investigator import EvidenceLimits
-from plugins.module_utils._engine.timeline import Timeline
 from plugins.module_utils._jobs import dispatch, wait
 from plugins.module_utils._jobs.context import Job
 from plugins.module_utils._jobs.options.planning import plan_for
@@ -17,8 +16,9 @@ from plugins.module_utils._model.errors import ApiError
 from plugins.module_utils._model.evidence import Evidence
 from plugins.module_utils._model.objects import key_of, namespace_of
 from plugins.module_utils._model.pods import node_of
-from plugins.module_utils._rules.wanted import NODE_EVENTS
+from plugins.module_utils._rulebook.evidence_needed import NODE_EVENTS
 from plugins.module_utils._sources.trimming import trim
+from plugins.module_utils._state.timeline import Timeline
 
 from . import objects as make
 

@@ -2,10 +2,10 @@
 
 import pytest
 
+from plugins.module_utils._checks.node.serving import waits_for_another_approver
 from plugins.module_utils._model.facts import KUBELET, Answer
 from plugins.module_utils._model.plan import Plan, Target
 from plugins.module_utils._model.streams import CSRS, LEASES, NODES, POOLS
-from plugins.module_utils._rules.serving import waits_for_another_approver
 from tests.support.judging import ABSENT, LOST, NEVER_HELD, assert_row, changed, facts_of, row
 from tests.support.objects import csr, lease, node, pool, stamp
 

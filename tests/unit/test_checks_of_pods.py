@@ -2,11 +2,11 @@
 
 import pytest
 
+from plugins.module_utils._checks.pods.network import lacks_a_pod
+from plugins.module_utils._checks.pods.platform_pods import SANDBOX_EVENTS, SANDBOX_FAILURE
 from plugins.module_utils._model.plan import Plan
 from plugins.module_utils._model.streams import DAEMONSETS, OPERATORS, Stream, node_pods_stream
-from plugins.module_utils._rules.network import lacks_a_pod
-from plugins.module_utils._rules.platform_pods import SANDBOX_EVENTS, SANDBOX_FAILURE
-from plugins.module_utils._rules.rulebook import wanted_streams
+from plugins.module_utils._rulebook.rulebook import wanted_streams
 from tests.support.judging import ABSENT, FORBIDDEN, LOST, affine_to, affinity, assert_row, changed, facts_of, row
 from tests.support.objects import MULTUS, SDN, conditions, container, daemonset, event, meta, node, operator, pod
 

@@ -3,11 +3,12 @@
 import jmespath
 import pytest
 
+from plugins.module_utils._checks.cluster import operators
+from plugins.module_utils._checks.machine_config.config import pool_steps
+from plugins.module_utils._checks.machine_config.pools import holders
+from plugins.module_utils._checks.node import require
 from plugins.module_utils._model.plan import CLUSTER, NEW_NODE, Plan, Requirement, Target
 from plugins.module_utils._model.streams import DAEMONSETS, NODES, OPERATORS, POOLS, VERSIONS, Stream, node_pods_stream
-from plugins.module_utils._rules import operators, require
-from plugins.module_utils._rules.machine_config import pool_steps
-from plugins.module_utils._rules.pools import holders
 from tests.support.judging import ABSENT, LOST, assert_row, changed, facts_of, row
 from tests.support.objects import MULTUS, SDN, awaiting, conditions, container, daemonset, node, operator, pod, pool
 

@@ -2,13 +2,13 @@
 
 import pytest
 
+from plugins.module_utils._checks.peers import older_nodes
 from plugins.module_utils._model.facts import Answer
 from plugins.module_utils._model.plan import Plan, ProbePod
 from plugins.module_utils._model.streams import DAEMONSETS, Stream
-from plugins.module_utils._rules.older_nodes import older_nodes
-from plugins.module_utils._rules.traffic import PROBE, TRAFFIC
-from plugins.module_utils._rules.traffic_losses import Loss
-from plugins.module_utils._rules.traffic_questions import Question, questions
+from plugins.module_utils._traffic.check import PROBE, TRAFFIC
+from plugins.module_utils._traffic.losses import Loss
+from plugins.module_utils._traffic.questions import Question, questions
 from tests.support.judging import FORBIDDEN, LOST, assert_row, changed, facts_of, row
 from tests.support.objects import container, daemonset, node, pod
 from tests.support.pod_network import METRICS, TARGET

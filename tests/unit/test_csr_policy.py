@@ -1,7 +1,7 @@
 import pytest
 
-from plugins.module_utils._engine.store import Store
-from plugins.module_utils._rules import csr_policy as policy
+from plugins.module_utils._approval import policy
+from plugins.module_utils._state.store import Store
 from tests.support import objects as make
 from tests.support.hosts import CSRS, Host
 from tests.support.world import World, plan

@@ -10,7 +10,7 @@ import pytest
 from plugins.module_utils._jobs.options.values import LONGEST_DURATION, duration
 from plugins.module_utils._model.csr_request import Csr
 from plugins.module_utils._model.errors import InputError
-from plugins.module_utils._rules.diagnosis import find
+from plugins.module_utils._rulebook.diagnose import find
 from plugins.module_utils._rules.registry import On
 from tests.support import objects as make
 from tests.support.hosts import Host

@@ -2,11 +2,11 @@
 
 import pytest
 
+from plugins.module_utils._checks.cluster.preflight import softened
 from plugins.module_utils._engine.inspection import Inspection
-from plugins.module_utils._engine.timeline import Timeline
 from plugins.module_utils._model.finding import Finding
 from plugins.module_utils._model.plan import NEW_NODE
-from plugins.module_utils._rules.preflight import softened
+from plugins.module_utils._state.timeline import Timeline
 from tests.support import objects as make
 from tests.support.hosts import Host
 from tests.support.world import World, plan

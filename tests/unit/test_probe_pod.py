@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from plugins.module_utils._engine.probe_pod_place import NAMESPACES, OWNER, Place
+from plugins.module_utils._traffic.probe.workspace import NAMESPACES, OWNER, Place
 from tests.support.pod_network import refusal
 from tests.support.results import codes
 

@@ -3,8 +3,8 @@
 import pytest
 from pytest import approx
 
+from plugins.module_utils._checks.machine_config.pools import update_steps
 from plugins.module_utils._model.evidence import LogKey
-from plugins.module_utils._rules.pools import update_steps
 from tests.support import objects as make
 from tests.support.hosts import CSRS, Host
 from tests.support.machine_config import MachineConfigOperator

@@ -7,7 +7,7 @@ import pytest
 
 from plugins.module_utils._report.html.labels import LONGEST, short_labels
 from plugins.module_utils._report.html.page import render_html
-from plugins.module_utils._rules.rulebook import checks
+from plugins.module_utils._rulebook.rulebook import checks
 from tests.support.scenes import LONG_NAME, broken_run, failed_run, mixed_run
 
 BROWSER = os.environ.get("BROWSER_PATH") or next(

@@ -7,12 +7,12 @@ from pathlib import Path
 import jsonschema
 import pytest
 
-from plugins.module_utils._engine.timeline import Timeline
 from plugins.module_utils._report.csv_table import render_csv
 from plugins.module_utils._report.html.page import render_html
 from plugins.module_utils._report.junit import render_junit
 from plugins.module_utils._report.run import Run
 from plugins.module_utils._report.summary import render_summary
+from plugins.module_utils._state.timeline import Timeline
 from tests.collection import CHECKOUT
 from tests.support.hosts import Host
 from tests.support.reports import run_module

@@ -3,9 +3,9 @@
 import pytest
 
 from plugins.module_utils._engine.inspection import Inspection
-from plugins.module_utils._engine.timeline import Timeline
 from plugins.module_utils._model.errors import ApiError
 from plugins.module_utils._model.messages import Replied
+from plugins.module_utils._state.timeline import Timeline
 from tests.support.hosts import Host
 from tests.support.world import World, plan
 

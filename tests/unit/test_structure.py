@@ -8,7 +8,8 @@ import pytest
 from plugins.module_utils._model.finding import Finding, Stage
 from plugins.module_utils._model.streams import Stream
 from plugins.module_utils._model.verdict import HOLDS, Reason, fails
-from plugins.module_utils._rules import registry, rulebook
+from plugins.module_utils._rulebook import rulebook
+from plugins.module_utils._rules import registry
 from plugins.module_utils._rules.registry import Needs, cause, check
 from plugins.module_utils._sources import trimming
 from tests.collection import CHECKOUT
@@ -18,7 +19,11 @@ from tests.support.world import World
 
 UTILS = CHECKOUT / "plugins/module_utils"
 # Each may import only those before it.
-PACKAGES = ["_model", "_logs", "_rules", "_engine", "_sources", "_budgets", "_report", "_jobs"]
+PACKAGES = [
+    *("_model", "_logs", "_state", "_rules"),
+    *("_approval", "_checks", "_traffic", "_diagnosis", "_host"),
+    *("_rulebook", "_engine", "_sources", "_budgets", "_report", "_jobs"),
+]
 
 
 def imported_packages(path):
@@ -41,12 +46,15 @@ def test_imports_run_one_way(package):
     assert {pair for pair in found if pair[1] not in allowed} == set()
 
 
-def test_only_the_engine_writes_the_facts():
+def test_no_rule_writes_the_facts():
     writes = re.compile(
         r"\bStore\b\(|facts\.\w+(\[[^\]]*\])* [|+-]?= |facts\.(\w+\.)?(put|remove|touch|set_\w+|pop|add|update|clear)\("
     )
-    writers = {path.relative_to(UTILS).parts[0] for path in UTILS.rglob("*.py") if writes.search(path.read_text())}
-    assert writers == {"_engine"}
+    sources = {path.relative_to(UTILS): path.read_text() for path in UTILS.rglob("*.py")}
+    writers = {path for path, source in sources.items() if writes.search(source)}
+    with_rules = {path for path, source in sources.items() if re.search(r"^@(check|cause|rule)\(", source, re.M)}
+    assert writers and with_rules
+    assert writers & with_rules == set()
 
 
 def test_each_cause_has_a_rank_of_its_own():

@@ -6,7 +6,7 @@ import pytest
 
 from plugins.module_utils._engine.announcer import Announcer
 from plugins.module_utils._engine.loop import Gate
-from plugins.module_utils._engine.timeline import Timeline
+from plugins.module_utils._state.timeline import Timeline
 from tests.support.hosts import Host
 from tests.support.world import World, plan
 

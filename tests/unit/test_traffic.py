@@ -4,9 +4,9 @@ import re
 
 import pytest
 
-from plugins.module_utils._engine.traffic_requests import full
 from plugins.module_utils._model.errors import ApiError
-from plugins.module_utils._rules.traffic_questions import Question, Reply, classify
+from plugins.module_utils._traffic.questions import Question, Reply, classify
+from plugins.module_utils._traffic.requests import full
 from tests.support.hosts import Host
 from tests.support.pod_network import METRICS, MTU, TARGET, PodNetwork, refusal
 from tests.support.results import codes

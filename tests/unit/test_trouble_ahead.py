@@ -5,7 +5,7 @@ import pytest
 from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 
-from plugins.module_utils._rules.diagnosis import find
+from plugins.module_utils._rulebook.diagnose import find
 from plugins.module_utils._rules.registry import On
 from tests.lab.csrs import new_key, subject
 from tests.support import objects as make

@@ -2,7 +2,7 @@
 
 import pytest
 
-from plugins.module_utils._rules.pools import DAEMON
+from plugins.module_utils._checks.machine_config.pools import DAEMON
 from tests.support import objects as make
 from tests.support.hosts import CSRS, Host, set_operator
 from tests.support.judging import affine_to, changed, kind_of

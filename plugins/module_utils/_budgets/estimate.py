@@ -5,11 +5,11 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from .._checks.pods.network import network_type
 from .._model.facts import Facts
 from .._model.objects import Obj, text
 from .._model.streams import VERSIONS
 from .._model.text import span, timestamp
-from .._rules.network import network_type
 from .joins import Join, Sample, group_of
 from .timestamps import Trace
 

@@ -6,6 +6,8 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
+from .._checks.pods.daemonsets import RequiredPod, pod_stream
+from .._checks.pods.network import required_pods
 from .._model.csr_request import Csr
 from .._model.facts import Facts
 from .._model.objects import Obj, condition, created, is_true, key_of, text, time_at
@@ -13,9 +15,7 @@ from .._model.plan import Plan
 from .._model.pods import event_image, event_time, restarts
 from .._model.streams import DAEMONSETS, NODES
 from .._model.text import some
-from .._rules.daemonsets import RequiredPod, pod_stream
-from .._rules.network import required_pods
-from .._rules.wanted import NODE_EVENTS
+from .._rulebook.evidence_needed import NODE_EVENTS
 
 # What changed later than this after the Node was made tells of a reboot or an upgrade, not of the join.
 LONGEST_JOIN = 3600.0

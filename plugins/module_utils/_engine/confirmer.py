@@ -9,9 +9,9 @@ from __future__ import annotations
 
 import math
 
+from .._diagnosis.run import UNCONFIRMED
 from .._model.plan import CLUSTER
-from .._rules.run import UNCONFIRMED
-from .effect import Effect
+from .._rules.effect import Effect
 from .session import Session
 from .tracker import Tracker
 

@@ -13,13 +13,13 @@ from .._model.nodes import has_fresh_lease, renewal_gap
 from .._model.objects import is_true
 from .._model.plan import CLUSTER, Plan
 from .._model.result import Ending
-from .._rules.diagnosis import causes_of, find
+from .._rulebook.diagnose import causes_of, find
+from .._rules.effect import EVERYONE
 from .._rules.registry import On
+from .._state.permissions import Halt
+from .._state.timeline import Timeline
 from .investigator import EvidenceLimits
-from .observer import EVERYONE
-from .permissions import Halt
 from .session import Session
-from .timeline import Timeline
 
 SECONDS = 15.0
 # A look rides out a few failed requests, but not an outage.

@@ -13,10 +13,10 @@ from .._model.finding import Finding
 from .._model.messages import Collected, Source
 from .._model.plan import Plan
 from .._model.text import masked_line, some
-from .._rules import wanted as wants
+from .._rulebook import evidence_needed as wants
+from .._rulebook.diagnose import read_evidence
 from .._rules.case import Case
-from .._rules.diagnosis import read_evidence
-from .timeline import Timeline
+from .._state.timeline import Timeline
 
 MOST_WHOLE_NODES = 20  # whose every pod, log and journal is taken; of the rest, what their findings name
 WithFindings = Callable[[Case, list[Finding]], None]

@@ -7,27 +7,28 @@ import math
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import replace
 
+from .._approval.new_nodes import PLACES
 from .._model.finding import Finding, ranked
 from .._model.messages import Source
 from .._model.plan import CLUSTER, Plan
 from .._model.result import Ending
 from .._model.streams import NODES
 from .._model.text import some, span
+from .._rulebook.diagnose import why_given_up, with_causes
+from .._rulebook.rulebook import judge
 from .._rules.case import Case, Progress
-from .._rules.diagnosis import why_given_up, with_causes
-from .._rules.new_nodes import PLACES
+from .._rules.effect import EVERYONE
 from .._rules.registry import CHECKS
-from .._rules.rulebook import judge
+from .._state.permissions import Halt
+from .._state.timeline import Timeline
 from .announcer import Announcer
 from .budget import Signal, Waits
 from .confirmer import ASK_AGAIN_AFTER, Confirmer
 from .investigator import EvidenceLimits
-from .observer import EVERYONE, OTHERWISE_WELL
-from .permissions import Halt
+from .observer import OTHERWISE_WELL
 from .session import Session
 from .status import status_line
 from .suspicions import Suspicions
-from .timeline import Timeline
 from .tracker import Tracker
 
 TICK = 1.0

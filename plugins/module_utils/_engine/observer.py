@@ -15,14 +15,14 @@ from .._model.operators import complaints
 from .._model.plan import CLUSTER, Plan
 from .._model.pods import is_serving
 from .._model.streams import CURRENT, LEASES, OPERATORS, Stream, StreamStatus, Use, Visibility
+from .._rulebook.rulebook import wanted_streams
+from .._rules.effect import EVERYONE
 from .._rules.registry import Trigger
-from .._rules.rulebook import wanted_streams
+from .._state.permissions import Halt, Permissions
+from .._state.store import Store
+from .._state.timeline import Timeline
 from .lanes import Lane
-from .permissions import Halt, Permissions
-from .store import Store
-from .timeline import Timeline
 
-EVERYONE = "*"
 # The nodes that have no trouble of their own. Others cannot pass by such a change, and are judged again soon anyway.
 OTHERWISE_WELL = "+"
 

@@ -7,6 +7,9 @@ import heapq
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 
+from .._checks.cluster.operators import wanted_operators
+from .._checks.node.taints import users_taints
+from .._checks.pods.network import network_type
 from .._model.facts import SERVER_VERSION, Facts
 from .._model.finding import grouped, ranked
 from .._model.nodes import node_info
@@ -17,11 +20,8 @@ from .._model.result import Cluster, Decision, Ending, NodeResult, OperatorResul
 from .._model.streams import NODES, OPERATORS, VERSIONS
 from .._model.text import one_line, plural, some
 from .._model.verdict import Verdict
-from .._rules.diagnosis import find
-from .._rules.network import network_type
-from .._rules.operators import wanted_operators
+from .._rulebook.diagnose import find
 from .._rules.registry import On
-from .._rules.taints import users_taints
 from .inspection import Inspection
 from .loop import Gate
 from .session import Session

@@ -5,6 +5,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
 
+from .._approval.policy import Ruling
+from .._checks.machine_config.pools import update_target
 from .._model.facts import Facts
 from .._model.nodes import boot_id, has_fresh_lease, is_silent
 from .._model.objects import is_true
@@ -12,8 +14,6 @@ from .._model.plan import CLUSTER, Plan
 from .._model.result import Decision
 from .._model.streams import CSRS, LEASES, NODES
 from .._model.verdict import Verdict
-from .._rules.csr_policy import Ruling
-from .._rules.pools import update_target
 from .._rules.registry import CHECKS, Scope
 
 

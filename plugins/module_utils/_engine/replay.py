@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from .._model.plan import Limits
 from .._model.result import Ending
+from .._state.timeline import FORMAT_VERSION
 from .budget import Signal, Waits
-from .timeline import FORMAT_VERSION
 
 
 class TimedSignal(NamedTuple):

@@ -6,23 +6,23 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import replace
 
+from .._approval.approver import APPROVAL, Approver
 from .._model.finding import Finding, ranked
 from .._model.messages import Collected, Message, Replied, Source
 from .._model.plan import CLUSTER, Plan
 from .._model.text import masked_line
 from .._model.verdict import Verdict
+from .._rulebook.diagnose import find
+from .._rulebook.effects import EFFECTS
+from .._rulebook.rulebook import judge
 from .._rules.case import Case, RunState
-from .._rules.diagnosis import find
+from .._rules.effect import Surroundings
 from .._rules.registry import On
-from .._rules.rulebook import judge
-from .approver import APPROVAL, Approver
-from .effect import Surroundings
-from .effects import EFFECTS
+from .._state.permissions import Halt
+from .._state.timeline import Timeline
 from .investigator import EvidenceLimits, Investigator
 from .observer import Observer
-from .permissions import Halt
 from .subjects import Subjects
-from .timeline import Timeline
 
 
 class Session:
@@ -30,7 +30,7 @@ class Session:
         self.source, self.plan, self.timeline = source, plan, timeline
         self.observer = Observer(source, plan, timeline, watch=waits)
         self.facts = self.observer.facts
-        self.approver = Approver(source, self.observer, plan, timeline, dry_run=not waits)
+        self.approver = Approver(source, self.facts, self.observer.permissions, plan, timeline, dry_run=not waits)
         self.subjects = Subjects(self.facts, plan, self.approver)
         around = Surroundings(source, self.facts, plan, self.observer.permissions, waits)
         self.effects = [effect(around) for effect in EFFECTS] if source.is_live else []

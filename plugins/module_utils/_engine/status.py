@@ -7,10 +7,10 @@ import math
 from collections import defaultdict
 from collections.abc import Mapping
 
+from .._approval.new_nodes import PLACES
 from .._model.facts import Facts
 from .._model.plan import CLUSTER, Plan
 from .._model.text import some, span
-from .._rules.new_nodes import PLACES
 from .tracker import Tracker
 
 

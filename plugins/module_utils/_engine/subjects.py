@@ -3,11 +3,11 @@
 
 from __future__ import annotations
 
+from .._approval.approver import Approver
+from .._approval.places import Places
 from .._model.errors import InputError
 from .._model.plan import CLUSTER, MAX_NODES, Plan
-from .approver import Approver
-from .new_nodes import Places
-from .store import Store
+from .._state.store import Store
 
 
 class Subjects:

@@ -10,9 +10,9 @@ from .._model.evidence import log_keys
 from .._model.facts import KUBELET
 from .._model.finding import Finding, Outlook, Severity, Stage, ranked
 from .._model.text import one_line
+from .._rulebook.diagnose import causes_of, read_evidence
+from .._rulebook.evidence_needed import gives_logs, is_silent_host
 from .._rules.case import Case
-from .._rules.diagnosis import causes_of, read_evidence
-from .._rules.wanted import gives_logs, is_silent_host
 from .announcer import Announcer
 from .session import Session
 from .tracker import Tracker

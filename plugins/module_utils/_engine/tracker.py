@@ -5,14 +5,14 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
+from .._approval.policy import Ruling
+from .._checks.machine_config.pools import pools_of
 from .._model.nodes import boot_id
 from .._model.objects import text
 from .._model.plan import CLUSTER
 from .._model.result import Decision
 from .._model.verdict import Verdict
 from .._rules.case import Progress
-from .._rules.csr_policy import Ruling
-from .._rules.pools import pools_of
 from .._rules.registry import CHECKS, Scope
 from .announcer import Announcer
 from .budget import Signal, Waits

@@ -7,6 +7,7 @@ import time
 from datetime import datetime, timezone
 from pathlib import Path
 
+from .._checks.pods.network import pod_streams
 from .._engine.inspection import Inspection
 from .._engine.outcome import result_of_look
 from .._model.errors import InputError
@@ -19,8 +20,7 @@ from .._model.text import one_line, plural, some, timestamp
 from .._report.baseline import Baselines, changes, known_findings, server_of
 from .._report.matrix import terminal_table
 from .._report.metrics import render_metrics, write_metrics
-from .._rules.diagnosis import find
-from .._rules.network import pod_streams
+from .._rulebook.diagnose import find
 from .._rules.registry import On
 from .._sources.files.search import open_source
 from .._sources.files.source import FileSource

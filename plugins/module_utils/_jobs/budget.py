@@ -9,7 +9,6 @@ from typing import NamedTuple
 from .._budgets import statistics
 from .._budgets.estimate import Estimate, describe, outcome
 from .._budgets.joins import Join, joins_in
-from .._engine import timeline as timelines
 from .._engine.replay import read_recording, replay
 from .._model.errors import InputError
 from .._model.objects import Obj, dicts
@@ -17,6 +16,7 @@ from .._model.result import Result
 from .._model.text import plural, some, span
 from .._report.report import find_reports, read_report
 from .._report.settings import report_root
+from .._state import timeline as timelines
 from .budget_estimate import from_cluster, from_files
 from .context import Job
 from .options.planning import limits_of

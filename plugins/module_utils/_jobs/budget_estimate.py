@@ -13,7 +13,7 @@ from .._model.messages import Source
 from .._model.plan import Limits, Plan
 from .._model.streams import CSRS, Use
 from .._model.text import natural, one_line, plural, some
-from .._rules.wanted import NODE_EVENTS
+from .._rulebook.evidence_needed import NODE_EVENTS
 from .._sources.files.search import NoClusterFiles, open_source
 from .._sources.files.source import FileSource
 from .context import Job

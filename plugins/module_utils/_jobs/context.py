@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
-from .._engine import timeline as timelines
+from .._checks.node.require import PREFIX
 from .._engine.investigator import EvidenceLimits
 from .._engine.session import Session
 from .._model.errors import InputError
@@ -25,11 +25,11 @@ from .._report.ending import write_ending
 from .._report.folder import RunFolder
 from .._report.run import Run
 from .._report.settings import Settings, settings_of
-from .._rules.require import PREFIX
 from .._sources.live.api import MEBIBYTE, Api
 from .._sources.live.collector import LookAtHost
 from .._sources.live.kubeconfig import connect
 from .._sources.live.source import LiveSource
+from .._state import timeline as timelines
 from .options.environment import connection_options
 from .options.planning import RULE_OPTIONS
 from .options.values import duration

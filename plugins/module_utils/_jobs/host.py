@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
-from .._engine import timeline as timelines
+from .._host.state import clock_offset
 from .._logs.catalogue.user_file import load_entries
 from .._model.errors import InputError
 from .._model.evidence import CommandOutput, Evidence, HostEvidence
@@ -23,10 +23,10 @@ from .._model.text import one_line
 from .._model.verdict import HOLDS
 from .._report import report as reports
 from .._report.folder import ARCHIVE, BUNDLE, RunFolder
+from .._rulebook.diagnose import read_evidence
 from .._rules.case import Case
-from .._rules.diagnosis import read_evidence
-from .._rules.host import clock_offset
 from .._sources.host import gaps
+from .._state import timeline as timelines
 from .dispatch import for_ansible
 
 SHORTEST_CONSEQUENCE = 60  # with less room, only its code is given

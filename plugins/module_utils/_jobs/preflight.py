@@ -5,6 +5,8 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from .._checks.cluster.operators import operators
+from .._checks.cluster.preflight import softened
 from .._engine.inspection import Inspection
 from .._engine.outcome import result_of_look
 from .._model.errors import ApiError
@@ -12,10 +14,8 @@ from .._model.finding import Finding, Severity, Stage, headline, ranked
 from .._model.nodes import boot_id
 from .._model.plan import CLUSTER, NEW_NODE, Target
 from .._model.result import Result
+from .._rulebook.diagnose import causes_of, find
 from .._rules.case import Case
-from .._rules.diagnosis import causes_of, find
-from .._rules.operators import operators
-from .._rules.preflight import softened
 from .._rules.registry import On
 from .._sources.live.identity import whoami
 from .context import Job

@@ -7,11 +7,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from .._engine.inspection import Inspection
-from .._engine.timeline import Timeline
 from .._model.objects import mapping, texts
 from .._model.plan import Plan
 from .._rules.registry import CHECKS, On
 from .._sources.timeline import TimelineSource
+from .._state.timeline import Timeline
 from .context import Job
 from .options.planning import RULE_OPTIONS, plan_for
 

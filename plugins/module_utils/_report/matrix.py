@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from .._model.result import NodeResult, Result
 from .._model.text import Named, aligned, natural, one_line
-from .._rules.rulebook import checks as all_checks
+from .._rulebook.rulebook import checks as all_checks
 
 
 class State(Named):

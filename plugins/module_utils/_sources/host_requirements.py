@@ -6,10 +6,10 @@ from __future__ import annotations
 import re
 import time
 
+from .._host.preflight import Requirements
 from .._model.errors import ApiError
 from .._model.no_proxy import without_login
 from .._model.objects import Obj, dicts, number, text, texts
-from .._rules.host_preflight import Requirements
 from .live.api import Api
 
 _CONFIG = "/apis/config.openshift.io/v1"

@@ -10,7 +10,6 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
-from .._engine.timeline import FILE_NAME, FORMAT_VERSION
 from .._model.errors import ApiError, InputError
 from .._model.evidence import CommandOutput, Evidence, HostEvidence, LogKey, Wanted
 from .._model.facts import KUBELET, Answer
@@ -20,6 +19,7 @@ from .._model.masking import mask_messages
 from .._model.messages import Changed, Collected, Failed, Listed, Message, Recorded, Server
 from .._model.objects import Obj, key_of, mapping, number, parse_time, text
 from .._model.streams import Stream, Visibility
+from .._state.timeline import FILE_NAME, FORMAT_VERSION
 from .recorded import RecordedSource
 
 MAX_LINE = 128 << 20

@@ -9,7 +9,7 @@ from typing import Any
 from .._model.masking import mask_messages
 from .._model.objects import Obj, condition, dicts, mapping, text
 from .._model.pods import is_serving, restarts
-from .._rules.rulebook import all_needs
+from .._rulebook.rulebook import all_needs
 
 _METADATA = ("name", "namespace", "uid", "resourceVersion", "creationTimestamp", "deletionTimestamp")
 _PLACEMENT = ("nodeName", "nodeSelector", "affinity", "tolerations", "hostNetwork")

@@ -20,8 +20,8 @@ from ..._model.names import is_valid_name, node_name
 from ..._model.objects import Obj
 from ..._model.plan import MAX_NODES, Limits, NewNodes, Plan, ProbePod, Requirement, Target
 from ..._model.text import one_line
+from ..._rulebook.rulebook import checks, skippable_checks
 from ..._rules.registry import Check, Scope
-from ..._rules.rulebook import checks, skippable_checks
 from .values import duration, entries, optional_list, shown, words
 
 # The options that decide what the rules make of a cluster. A timeline keeps them, and none is a secret.

@@ -1,0 +1,90 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""Whether the network operator complains only of other nodes. One broken node keeps it Progressing for everybody."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+
+from ..._model.facts import Facts
+from ..._model.nodes import is_silent
+from ..._model.objects import created, text
+from ..._model.operators import complaints
+from ..._model.plan import NEW_NODE, Plan
+from ..._model.pods import is_serving
+from ..._model.streams import DAEMONSETS, NODES, OPERATORS
+from ..._model.text import some
+from ..pods.daemonsets import PLACEMENT, daemonsets_for, is_current, pod_stream, pods_of, should_run
+
+INPUTS = (*PLACEMENT, "nodes", "pods", (OPERATORS.kind, "network"))
+# The name has a leading slash from OpenShift 4.11 on.
+_NAMED_DAEMONSET = re.compile(r'DaemonSet "/?([^"/]+/[^"/]+)"')
+_A_NEW_WORKER = {
+    "metadata": {
+        "labels": {"kubernetes.io/os": "linux", "beta.kubernetes.io/os": "linux", "node-role.kubernetes.io/worker": ""}
+    }
+}
+
+
+def other_nodes(facts: Facts, plan: Plan, name: str) -> str:
+    """The other nodes that explain every line of the complaint, in words. Empty where they do not."""
+    keys, node = lagging_daemonsets(facts, plan), _A_NEW_WORKER if name == NEW_NODE else facts.node(name)
+    for key in keys:
+        daemonset = facts.all(DAEMONSETS)[key]
+        pods = pods_of(facts, daemonset, name)
+        # A DaemonSet that does not run here, such as the masters' own, is one that this node depends on.
+        runs_here = bool(pods) or should_run(facts, daemonset, node or _A_NEW_WORKER)
+        if not runs_here or name in lagging_nodes(facts, key) or not all(is_current(daemonset, pod) for pod in pods):
+            return ""
+    return facts.memo(
+        ("blamed", keys), INPUTS, lambda: some({other for key in keys for other in lagging_nodes(facts, key)})
+    )
+
+
+def lagging_daemonsets(facts: Facts, plan: Plan) -> tuple[str, ...]:
+    """The DaemonSets of the complaint, if it is about nothing else and each lags on some nodes but not on most."""
+    keys = facts.memo("complained of", ((OPERATORS.kind, "network"),), lambda: _complained_of(facts))
+    if not keys or facts.unseen(NODES, DAEMONSETS, *map(pod_stream, keys)):
+        return ()
+
+    def are_local() -> bool:
+        return all(lagging_nodes(facts, key) and not is_down_on_most(facts, plan, key) for key in keys)
+
+    return keys if facts.memo("lags locally", INPUTS, are_local) else ()
+
+
+def lagging_nodes(facts: Facts, key: str) -> Mapping[str, bool]:
+    """The nodes on which a DaemonSet has a missing or unready pod."""
+
+    def lags(name: str) -> bool:
+        daemonset = facts.all(DAEMONSETS).get(key)
+        if not daemonset:
+            return False
+        pods = pods_of(facts, daemonset, name)
+        return not all(map(is_serving, pods)) if pods else bool(daemonsets_for(facts, name, (key,)))
+
+    return facts.for_each_node(("lagging", key), PLACEMENT, lags)
+
+
+def is_down_on_most(facts: Facts, plan: Plan, key: str) -> bool:
+    """Of the nodes that were there before the run. A silent node's pod says nothing, and one node is no trend."""
+
+    def counts(name: str) -> bool:
+        node = facts.node(name)
+        is_older = name not in plan.nodes and (created(node) or 0.0) <= facts.epoch + 1
+        return is_older and not is_silent(node) and should_run(facts, facts.all(DAEMONSETS).get(key, {}), node)
+
+    older = facts.for_each_node(("older nodes", key), (*PLACEMENT, "server"), counts)
+    down = len(older.keys() & lagging_nodes(facts, key).keys())
+    return down >= 2 and down > len(older) / 2
+
+
+def _complained_of(facts: Facts) -> tuple[str, ...]:
+    keys = set()
+    for complaint in complaints(facts.all(OPERATORS).get("network", {})):
+        lines = {line for line in text(complaint, "message").splitlines() if line.strip()}
+        named = [_NAMED_DAEMONSET.search(line) for line in lines]
+        if complaint.get("status") != "True" or not named or not all(named):
+            return ()
+        keys |= {match[1] for match in named if match}
+    return tuple(sorted(keys))

@@ -1,0 +1,97 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""What would fail a scaleup, and can be known before any host is touched."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+
+from ..._model.finding import Finding, Severity, Stage
+from ..._model.names import is_valid_name, short_name
+from ..._model.nodes import is_control_plane, is_cordoned, is_dead
+from ..._model.objects import condition, is_true, labels_of, parse_time, text
+from ..._model.streams import NODES, OPERATORS
+from ..._rules.case import Case
+from ..._rules.registry import On, cause
+from . import network_complaints
+
+# Hosts take minutes to install, so an operator that has only just begun Progressing is no reason to stop.
+SETTLING_TIME = 600.0
+_RENAME = "Give the host a name of its own, or set nodegate_node_name to the name that its kubelet uses"
+
+
+@cause(
+    "node-name-duplicate",
+    Stage.NAMES + 1,
+    On.PREFLIGHT,
+    means="Preflight: several hosts would join under one name.",
+    advice="Give each host its own name.",
+)
+def node_name_duplicate(case: Case) -> Iterator[Finding]:
+    for name, count in Counter(filter(_is_possible, case.run.new_names)).items():
+        if count > 1:
+            yield Finding(f"{count} hosts would join as {name}", _RENAME, f"node/{name}", node=name)
+
+
+@cause(
+    "node-name-invalid",
+    Stage.NAMES + 2,
+    On.PREFLIGHT,
+    means="Preflight: the name is no DNS name, or is `localhost`.",
+    advice="Set the host's name, or `nodegate_node_name`.",
+)
+def node_name_invalid(case: Case) -> Iterator[Finding]:
+    for name in case.run.new_names:
+        if not _is_possible(name):
+            yield Finding(f"{name!r} cannot be a node's name", _RENAME, f"node/{name}", node=name)
+
+
+@cause(
+    "node-already-live",
+    Stage.NAMES + 3,
+    On.PREFLIGHT,
+    means="Preflight: a live Node has this name.",
+    advice="To go on with a scaleup, set `nodegate_resume`. "
+    "To replace the node, delete it, or stop it and wait 5 minutes.",
+)
+def node_already_live(case: Case) -> Iterator[Finding]:
+    for name in filter(_is_possible, case.run.new_names):
+        if case.facts.node(name) and not is_dead(case.facts, name):
+            yield Finding(
+                f"the Node {name} exists and is alive, so its name is not handed out",
+                "To go on with an earlier scaleup, add -e nodegate_resume=true. To replace the node, stop it and wait "
+                f"5 minutes, or: {case.command('delete', 'node', name)}",
+                f"node/{name}",
+                node=name,
+            )
+
+
+def softened(case: Case, finding: Finding) -> Finding:
+    """An operator's trouble is only a warning where the gate would excuse it, or where the scaleup cures it."""
+    if finding.topic == "network" and (others := network_complaints.other_nodes(case.facts, case.plan, case.name)):
+        note = f" (the network operator is unhealthy only because of other nodes: {others})"
+    elif finding.code != "operator-progressing":
+        return finding
+    elif _waits_for_a_worker(case, finding.topic):
+        note = " (the cluster has no worker to run it on yet)"
+    elif case.facts.now - (parse_time(finding.since or "") or 0) < SETTLING_TIME:
+        note = ""
+    else:
+        return finding
+    return replace(finding, severity=Severity.WARNING, message=finding.message + note)
+
+
+def _waits_for_a_worker(case: Case, operator: str) -> bool:
+    has_worker = any(
+        (not is_control_plane(node) or "node-role.kubernetes.io/worker" in labels_of(node))
+        and is_true(node, "Ready")
+        and not is_cordoned(node)
+        for node in case.facts.all(NODES).values()
+    )
+    lines = text(condition(case.facts.all(OPERATORS).get(operator), "Progressing"), "message").splitlines()
+    return not has_worker and bool(lines) and all(line.startswith('Deployment "') for line in lines)
+
+
+def _is_possible(name: str) -> bool:
+    return is_valid_name(name) and short_name(name) != "localhost"

@@ -1,0 +1,167 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""Asks kubelets whether they answer: as soon as that can succeed, and no more often than it must."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from ..._model.facts import KUBELET, Answer
+from ..._model.kinds import segment
+from ..._model.messages import Replied, Request
+from ..._model.nodes import boot_id, has_fresh_lease, lease_duration
+from ..._model.objects import text
+from ..._model.verdict import Verdict
+from ..._rules.effect import EVERYONE, FRESH_FOR, Effect, Surroundings
+from .serving import has_just_bootstrapped, newest_serving_csr
+
+PERMISSION = "get nodes/proxy"
+_FIRST_DELAY, _LONGEST_DELAY = 0.1, 5.0
+# A kubelet loads a certificate within this time of its issue, so until then it is asked at this shorter delay.
+_LOADING_TIME, _DELAY_WHILE_LOADING = 60.0, 0.25
+# All nodes share an allowance of questions that come to nothing. An answer pays its question back, and one more.
+_VAIN_PER_SECOND, _MOST_ALLOWANCE = 5.0, 64.0
+
+
+@dataclass
+class Schedule:
+    boot: tuple[str, str]
+    since: float
+    due: float
+    soonest: float  # when to ask instead, once the node waits for nothing else
+    certificate: str = ""
+    certified_at: float = math.inf
+    asked_at: float = -math.inf
+    delay: float = _FIRST_DELAY
+    is_out: bool = False
+    was_slow: bool = False
+
+
+class KubeletProber(Effect):
+    purposes = (KUBELET,)
+
+    def __init__(self, around: Surroundings) -> None:
+        super().__init__(around)
+        self._schedules: dict[str, Schedule] = {}
+        self._allowance, self._allowance_at = 16.0, 0.0
+        self._sent = 0
+
+    @property
+    def _is_on(self) -> bool:
+        return "serving" in self.plan.checks and KUBELET not in self.facts.cannot_ask
+
+    @property
+    def next_due(self) -> float:
+        due = min((each.due for each in self._schedules.values() if not each.is_out), default=math.inf)
+        return max(due, self._allowance_at + (1 - self._allowance) / _VAIN_PER_SECOND) if self._is_on else math.inf
+
+    @property
+    def awaits_answers(self) -> bool:
+        return self._is_on and bool(self._unanswered())
+
+    def before_judging(self, name: str) -> None:
+        """Forgets an answer from an earlier boot, and asks anew when a certificate is issued."""
+        facts, now, node = self.facts, self.facts.elapsed, self.facts.node(name)
+        boot = (text(node, "metadata", "uid"), boot_id(node))
+        if name in self._schedules and self._schedules[name].boot != boot:
+            self.forget(name)
+        if not node or not self._is_on or self._answers(name):
+            return
+        csr = newest_serving_csr(facts, name)
+        certificate = csr.name if csr and csr.issued else ""
+        if name not in self._schedules:
+            head_start = 3.0 if not certificate and has_just_bootstrapped(facts, name) else 0.0
+            self._schedules[name] = Schedule(boot, now, now + head_start, now)
+        schedule = self._schedules[name]
+        if certificate and certificate != schedule.certificate:
+            schedule.certificate, schedule.certified_at, schedule.delay = certificate, now, _FIRST_DELAY
+            schedule.due = schedule.soonest = now if schedule.since == now else now + 0.05
+
+    def after_judging(self, name: str, verdicts: Mapping[str, Verdict]) -> None:
+        schedule = self._schedules.get(name)
+        if schedule and schedule.soonest < schedule.due < math.inf:
+            csr = newest_serving_csr(self.facts, name)
+            if (not csr or csr.issued) and all(each.holds for check, each in verdicts.items() if check != "serving"):
+                schedule.due = schedule.soonest
+
+    def forget(self, name: str) -> None:
+        self._schedules.pop(name, None)
+        self.facts.set_answer(KUBELET, name, None)
+
+    def confirms(self, name: str, held_since: float, as_of: float) -> bool:
+        """A dead kubelet's Lease looks live for longer than a default window lasts, so a pass needs a fresh sign."""
+        facts, plan = self.facts, self.plan
+        if "serving" in plan.checks and KUBELET in facts.cannot_ask and facts.lease(name):
+            must_move = "live" in plan.checks and plan.limits.stable_for >= lease_duration(facts.lease(name)) / 2
+            return not must_move or facts.lease_moved.get(name, -math.inf) >= held_since
+        answer = facts.answer(KUBELET, name)
+        return not self._is_on or bool(answer and answer.asked_at >= as_of - FRESH_FOR)
+
+    def ask_again(self, name: str) -> None:
+        if name in self._schedules and self._schedules[name].due == math.inf:
+            self._send(name)
+
+    def send_due(self) -> None:
+        now = self.facts.elapsed
+        if not self.waits:
+            # A few kubelets first: without the right to ask, hundreds would be refused alike.
+            names = self._unanswered()
+            for name in names if len(names) < len(self._schedules) else names[:8]:
+                if self._schedules[name].asked_at == -math.inf or self._schedules[name].due <= now:
+                    self._send(name)
+            return
+        self._allowance = min(self._allowance + (now - self._allowance_at) * _VAIN_PER_SECOND, _MOST_ALLOWANCE)
+        self._allowance_at = now
+        due = {name: each for name, each in self._schedules.items() if each.due <= now and not each.is_out}
+        while due and self._allowance >= 1 and self._is_on:
+            # The oldest certificate is the likeliest to be loaded. Every third question goes to who waited longest.
+            is_fair_turn = self._sent % 3 == 2
+            name = min(due, key=lambda each: due[each].due if is_fair_turn else due[each].certified_at)
+            del due[name]
+            self._allowance, self._sent = self._allowance - 1, self._sent + 1
+            self._send(name)
+
+    def take(self, replied: Replied) -> set[str]:
+        name, error, now = replied.request.subject, replied.error, self.facts.elapsed
+        schedule = self._schedules.get(name)
+        if not schedule or replied.request.asked_at < schedule.since or not self._is_on:
+            return set()
+        schedule.is_out = False
+        if error and error.status == 403 and error.from_api and not self.permissions.was_granted(PERMISSION):
+            # A single look has no time to wait and see whether a refusal lasts.
+            if not self.waits or self.permissions.is_hopeless(PERMISSION, error, now):
+                self.facts.give_up_asking(KUBELET, "this user may not get nodes/proxy")
+                return {EVERYONE}
+        elif not error or error.status >= 500:
+            self.permissions.granted(PERMISSION)
+        if error and error.timed_out and not self.waits and not schedule.was_slow and has_fresh_lease(self.facts, name):
+            schedule.was_slow, schedule.due = True, now  # in a single look, one slow answer would be the last word
+            return set()
+        if error:
+            is_loading = 0 <= now - schedule.certified_at < _LOADING_TIME
+            schedule.soonest = now + max(schedule.delay, error.retry_after)
+            schedule.due = min(schedule.due, schedule.soonest)
+            schedule.delay = min(schedule.delay * 2.5, _DELAY_WHILE_LOADING if is_loading else _LONGEST_DELAY)
+            if error.status == 429:  # says nothing about the kubelet
+                return set()
+        else:
+            schedule.delay, schedule.due = _FIRST_DELAY, math.inf
+            self._allowance += 2
+        before = self.facts.answer(KUBELET, name)
+        answer = Answer(not error, error.message if error else "", replied.request.asked_at)
+        self.facts.set_answer(KUBELET, name, answer)
+        return set() if before and (before.ok, before.detail) == (answer.ok, answer.detail) else {name}
+
+    def _answers(self, name: str) -> bool:
+        answer = self.facts.answer(KUBELET, name)
+        return bool(answer and answer.ok)
+
+    def _unanswered(self) -> list[str]:
+        return [name for name in self._schedules if not self.facts.answer(KUBELET, name)]
+
+    def _send(self, name: str) -> None:
+        schedule, now = self._schedules[name], self.facts.elapsed
+        if self._is_on and not schedule.is_out:
+            schedule.is_out, schedule.asked_at, schedule.due = True, now, math.inf
+            self.source.send(Request(KUBELET, name, f"/api/v1/nodes/{segment(name)}/proxy/healthz", now, seconds=5))

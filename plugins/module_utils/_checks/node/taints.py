@@ -1,0 +1,135 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""The check `schedulable`, and the taints that are not the user's own."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from enum import auto
+from fnmatch import fnmatchcase
+from functools import lru_cache
+
+from ..._model.facts import Facts
+from ..._model.finding import Finding, Outlook, Stage
+from ..._model.nodes import is_cordoned
+from ..._model.objects import Obj, dicts, text
+from ..._model.plan import Plan
+from ..._model.verdict import Problem, Reason, Verdict, holds_unless
+from ..._rules.case import Case
+from ..._rules.registry import cause, check
+from ..machine_config.pools import is_updating
+
+KUBERNETES, CLOUD, NETWORK_MTU = "kube-controller-manager", "the cloud controller manager", "the network plugin"
+_OF_KUBERNETES = (
+    "not-ready",
+    "unreachable",
+    "network-unavailable",
+    "unschedulable",
+    "memory-pressure",
+    "disk-pressure",
+    "pid-pressure",
+    "out-of-service",
+)
+# A glob over the key of a start-up or removal taint -> who removes it.
+_OWNERS = {
+    **{f"node.kubernetes.io/{name}": KUBERNETES for name in _OF_KUBERNETES},
+    "node.cloudprovider.kubernetes.io/*": CLOUD,
+    "node.cilium.io/agent-not-ready": "Cilium",
+    "node.cluster.x-k8s.io/uninitialized": "Cluster API",
+    "karpenter.sh/unregistered": "Karpenter",
+    "karpenter.sh/not-ready": "Karpenter",
+    "karpenter.sh/disrupt*": "Karpenter",
+    "ToBeDeletedByClusterAutoscaler": "the cluster autoscaler",
+    "startup-taint.cluster-autoscaler.kubernetes.io/*": "the component that the key names",
+    "ignore-taint.cluster-autoscaler.kubernetes.io/*": "the component that the key names",
+    "*.csi.*/agent-not-ready": "its CSI driver",
+    "cni.istio.io/not-ready": "Istio",
+    "k8s.ovn.org/mtu-too-small": NETWORK_MTU,
+    "network.openshift.io/mtu-too-small": NETWORK_MTU,
+}
+
+
+class Why(Reason):
+    CORDONED = auto()
+    TAINTED = auto()  # the subject is the taint
+
+
+@check(
+    "schedulable",
+    70,
+    "It is not cordoned, and has no start-up or removal taint of Kubernetes, the cloud provider, Cilium, Cluster API, "
+    "Karpenter, the autoscaler, a CSI driver or the network plugin. Other taints are yours: they pass, and "
+    "`nodes.NAME.taints` lists them.",
+)
+def schedulable(facts: Facts, plan: Plan, name: str) -> Verdict:
+    node = facts.node(name)
+    taints = [taint for taint in blocking_taints(node) if owner_of(taint)]
+    problems = [Problem(Why.TAINTED, f"tainted {describe_taint(taint)}", taint) for taint in taints]
+    if is_cordoned(node):
+        others = [each for each in problems if not text(each.subject, "key").endswith("/unschedulable")]
+        return holds_unless([Problem(Why.CORDONED, "the node is cordoned"), *others])
+    return holds_unless(problems, "tainted " + ", ".join(map(describe_taint, taints)))
+
+
+@cause(
+    "node-cordoned",
+    Stage.READINESS + 6,
+    Why.CORDONED,
+    means="The node is cordoned.",
+    advice="Uncordon it, unless an update is under way.",
+)
+def node_cordoned(case: Case, problem: Problem) -> Iterator[Finding]:
+    evidence = "spec.unschedulable: true"
+    if is_updating(case.node):
+        message = "the node is cordoned for a machine config update"
+        yield Finding(message, case.describe_node, evidence=evidence, outlook=Outlook.NORMAL)
+    else:
+        patch = case.command("patch", "node", case.name, "-p", '{"spec":{"unschedulable":false}}')
+        yield Finding(problem.message, f"If that is not intended: {patch}", evidence=evidence)
+
+
+@cause(
+    "node-tainted",
+    Stage.READINESS + 7,
+    Why.TAINTED,
+    means="It has a start-up or removal taint. The cloud provider's, and one for a small MTU, rank before all pods.",
+    advice="Check the component that the message names.",
+    outlook=Outlook.NORMAL,
+)
+def node_tainted(case: Case, problem: Problem) -> Iterator[Finding]:
+    taint, owner = problem.subject, owner_of(problem.subject)
+    variety = {CLOUD: "cloud", NETWORK_MTU: "mtu"}.get(owner, "")
+    why = (
+        "as its interface's MTU is too small for the overlay" if variety == "mtu" else f"which is for {owner} to remove"
+    )
+    yield Finding(
+        f"{problem.message}, {why}",
+        case.describe_node,
+        evidence=describe_taint(taint),
+        since=text(taint, "timeAdded") or None,
+        variety=variety,
+        rank=Stage.NODE + 8 if variety else 0,
+        outlook=Outlook.MAY_HEAL if variety == "mtu" else None,
+        topic=text(taint, "key"),
+    )
+
+
+def blocking_taints(node: Obj) -> list[Obj]:
+    return [taint for taint in dicts(node, "spec", "taints") if taint.get("effect") in ("NoSchedule", "NoExecute")]
+
+
+def users_taints(node: Obj) -> list[str]:
+    return [describe_taint(taint) for taint in blocking_taints(node) if not owner_of(taint)]
+
+
+def owner_of(taint: Obj) -> str:
+    """Who removes it, or nothing for a taint of the user's."""
+    return _owner_of_key(text(taint, "key"))
+
+
+def describe_taint(taint: Obj) -> str:
+    return f"{text(taint, 'key')}:{text(taint, 'effect')}"
+
+
+@lru_cache(maxsize=256)
+def _owner_of_key(key: str) -> str:
+    return next((owner for glob, owner in _OWNERS.items() if fnmatchcase(key, glob)), "")

@@ -1,0 +1,114 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""Causes in how the run itself went, and not in one check."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from .._checks.node.joining import unclaimed_csrs
+from .._model.finding import Finding, Outlook, Severity, Stage, ranked
+from .._model.streams import NODES
+from .._model.text import some, span
+from .._rules.case import Case
+from .._rules.registry import On, cause
+from .access import READYZ
+
+UNCONFIRMED = "the state at the end of the stable window could not be confirmed"
+RECENT_PROGRESS = 300.0
+
+
+@cause(
+    "still-progressing",
+    Stage.NAMES,
+    On.GIVE_UP,
+    means="`timeout` ran out while the node was getting on, and nothing looked wrong.",
+    advice="Raise `timeout`. `observe_after` tells how late a node is.",
+    outlook=Outlook.NORMAL,
+)
+def still_progressing(case: Case) -> Iterator[Finding]:
+    last, limits = case.run.progress_at_timeout, case.plan.limits
+    errors = [each for each in ranked(case.known) if each.severity is Severity.ERROR]
+    if not last or any(each.outlook is not Outlook.NORMAL for each in errors):
+        return
+    if limits.timeout - last.at <= min(limits.timeout / 2, RECENT_PROGRESS):
+        awaited = f"; it was waiting on {errors[0].code}: {errors[0].message}" if errors else ""
+        yield Finding(
+            f"it was still progressing when timeout ({span(limits.timeout)}) ran out, "
+            f"last at +{span(last.at)} ({last.what}); raise timeout{awaited}",
+            "Raise timeout (nodegate_timeout). observe_after tells how late a node is, and budget_info what to set",
+        )
+
+
+@cause(
+    "check-unanswered",
+    Stage.RUN + 4,
+    On.UNEXPLAINED,
+    means="No check failed, but one still had no answer when the wait ended. The message says why.",
+    advice="Raise `timeout` if it is only seconds. Else look at the API server, and at any proxy in front of it.",
+)
+def check_unanswered(case: Case) -> Iterator[Finding]:
+    unknown = [(check, each.message) for check, each in case.verdicts.items() if each.holds is None]
+    if unknown and case.run.last_break != UNCONFIRMED:
+        check, why = unknown[0]
+        code = "kubelet-unreachable" if check == "serving" else ""
+        yield Finding(f"the check {check} had no answer when the wait ended: {why}", code=code)
+
+
+@cause(
+    "node-unstable",
+    Stage.RUN + 1,
+    On.UNEXPLAINED,
+    means="The checks held, but never for all of `stable_for`.",
+    advice="Read the flips in the timeline.",
+    last_resort=True,
+)
+def node_unstable(case: Case) -> Iterator[Finding]:
+    if case.run.last_break == UNCONFIRMED:
+        yield Finding(f"{case.run.where}: {UNCONFIRMED}", READYZ, "apiserver", code="api-unreachable")
+        return
+    reasons = [f"{check}: {verdict.message}" for check, verdict in case.verdicts.items() if not verdict.holds]
+    why = reasons[0] if reasons else case.run.last_break or "its checks came to hold only as the budget ran out"
+    yield Finding(
+        f"it never held for stable_for: {why}",
+        "See timeline.jsonl in the report for every flip; observe_after tells how late a node is",
+    )
+
+
+@cause(
+    "too-few-nodes",
+    Stage.RUN + 2,
+    On.RUN,
+    means="Fewer nodes match `selector` or `new_nodes` than `count`. The message names the CSRs that are waiting.",
+    advice="Check the labels, the Machines and the pending CSRs.",
+    of_cluster=True,
+)
+def too_few_nodes(case: Case) -> Iterator[Finding]:
+    matched, plan = len(case.facts.subjects), case.plan
+    if matched >= plan.needed or case.run.denied or not case.facts.status(NODES).was_seen:
+        return
+    message = (
+        f"{matched} of the {plan.needed} wanted nodes match {plan.awaited}" if plan.awaited else "there is no Node"
+    )
+    if waiting := [f"{csr.name} for {csr.node}" for csr in unclaimed_csrs(case.facts) if csr.pending]:
+        message += f"; these client CSRs are waiting: {some(waiting, 6)}"
+        if plan.selector is not None:
+            message += ". A selector approves none; name the hosts in `nodes` or `new_nodes`"
+    yield Finding(message, "kubectl get nodes --show-labels; kubectl get csr", "nodes")
+
+
+@cause(
+    "check-unknown",
+    Stage.RUN + 3,
+    On.LOOK,
+    means="A single look: the source lacks what a check needs.",
+    advice="Audit the live cluster, or a bundle.",
+    severity=Severity.WARNING,
+)
+def check_unknown(case: Case) -> Iterator[Finding]:
+    unknown = {check: verdict.message for check, verdict in case.verdicts.items() if verdict.holds is None}
+    if unknown and not case.run.lost and not case.run.denied:
+        yield Finding(
+            f"cannot tell {', '.join(unknown)}: {next(iter(unknown.values()))}",
+            "Audit the live cluster, or a bundle from the diagnostics module" if case.facts.partial else "Look again",
+            topic=",".join(unknown),
+        )

@@ -1,0 +1,12 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""The effects of a run on a live cluster."""
+
+from __future__ import annotations
+
+from .._checks.cluster.server_version import ServerVersion
+from .._checks.node.kubelet_asker import KubeletProber
+from .._rules.effect import Effect
+from .._traffic.asker import TrafficAsker
+from .._traffic.probe.runner import ProbePods
+
+EFFECTS: tuple[type[Effect], ...] = (ServerVersion, KubeletProber, TrafficAsker, ProbePods)

@@ -1,0 +1,113 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""Which logs and journals can explain some findings, and which healthy ones to hold them against."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from .._checks.machine_config.pools import DAEMON
+from .._checks.node.serving import newest_serving_csr
+from .._checks.pods.daemonsets import pods_of
+from .._checks.pods.network import network_daemonsets
+from .._model.evidence import LogKey, Wanted, log_keys
+from .._model.facts import KUBELET, Facts
+from .._model.finding import Finding
+from .._model.nodes import has_fresh_lease, is_control_plane, node_info
+from .._model.objects import Obj, created, dicts, is_true, key_of, namespace_of
+from .._model.plan import CLUSTER, Plan
+from .._model.pods import is_serving, node_of
+from .._model.streams import CSRS, DAEMONSETS, LEASES, NODES, OPERATORS, POOLS, VERSIONS, Stream, node_pods_stream
+from .rulebook import all_needs
+
+NETWORK_OPERATOR = Stream("pods", "openshift-network-operator")
+NODE_EVENTS = Stream("events", "default", "involvedObject.kind=Node")
+
+
+def logs_of(facts: Facts, findings: Iterable[Finding]) -> dict[LogKey, str]:
+    """Each log with its node."""
+    pods = facts.objects["pods"]
+    return {
+        key: node_of(pods.get(key.pod)) or each.node or ""
+        for each in findings
+        for key in (*log_keys(each), *_config_daemons_log(facts, each))
+    }
+
+
+def _config_daemons_log(facts: Facts, finding: Finding) -> list[LogKey]:
+    daemonset = facts.all(DAEMONSETS).get(DAEMON)
+    if not daemonset or not finding.node or not finding.code.startswith(("machine-config-", "node-rebooting")):
+        return []
+    pods = pods_of(facts, daemonset, finding.node)
+    return [LogKey(key_of(pod), "machine-config-daemon") for pod in pods if is_serving(pod)]
+
+
+def journals_of(facts: Facts, nodes: Iterable[str]) -> tuple[tuple[str, str], ...]:
+    units = dict.fromkeys(["kubelet", "runtime", *(unit for needs in all_needs() for unit in needs.journals)])
+    return tuple((name, _unit_on(facts.node(name), unit)) for name in nodes if facts.node(name) for unit in units)
+
+
+def gives_logs(facts: Facts, name: str) -> bool:
+    answer = facts.answer(KUBELET, name)
+    return bool(answer and answer.ok)
+
+
+def is_silent_host(facts: Facts, name: str) -> bool:
+    """The cluster has no sign of life from it, so only the host can tell why."""
+    return name != CLUSTER and not (facts.node(name) and has_fresh_lease(facts, name))
+
+
+def why_no_certificate(facts: Facts, nodes: Iterable[str]) -> dict[str, str]:
+    newest = {name: newest_serving_csr(facts, name) for name in nodes}
+    return {name: f"its serving CSR {csr.name} is pending" for name, csr in newest.items() if csr and not csr.issued}
+
+
+def peer_logs(facts: Facts, logs: Iterable[LogKey]) -> dict[LogKey, LogKey]:
+    """For each log, the same container's in a Ready pod of the same owner."""
+
+    def fitness(pod: Obj) -> tuple[bool, float]:
+        """Best on a node that this run does not doubt, and young, so that its start is still in its log."""
+        return node_of(pod) not in facts.subjects, created(pod) or 0.0
+
+    def ready_pods() -> dict[object, str]:
+        serving = (pod for pod in facts.objects["pods"].values() if _owner(pod) and is_serving(pod))
+        return {_owner(pod): key_of(pod) for pod in sorted(serving, key=fitness)}
+
+    ready = facts.memo("a ready pod of each owner", ("pods", "subjects"), ready_pods)
+    peers = {key: ready.get(_owner(facts.objects["pods"].get(key.pod, {}))) for key in logs}
+    return {key: LogKey(peer, key.container) for key, peer in peers.items() if peer and peer != key.pod}
+
+
+def peer_node(facts: Facts, troubled: Iterable[str]) -> str:
+    """A healthy node, a worker if there is one."""
+    avoided = set(troubled)
+    healthy = [
+        node
+        for name, node in facts.all(NODES).items()
+        if name not in avoided and is_true(node, "Ready") and (facts.partial or has_fresh_lease(facts, name))
+    ]
+    return key_of(min(healthy, key=is_control_plane, default={}))
+
+
+def for_bundle(wanted: Wanted, facts: Facts, plan: Plan, whole_nodes: list[str], with_cluster: bool) -> Wanted:
+    """The same, and the objects and further logs that a bundle keeps."""
+    network = sorted({key.partition("/")[0] for key in network_daemonsets(facts, plan)})
+    lists = [node_pods_stream(name) for name in wanted.nodes if name in whole_nodes]
+    lists.append(NODE_EVENTS)
+    if with_cluster:
+        lists += [NODES, LEASES, CSRS, DAEMONSETS, OPERATORS, VERSIONS, POOLS]
+        lists += [Stream(kind, namespace) for namespace in network for kind in ("pods", "events")]
+        if facts.all(OPERATORS):
+            lists.append(NETWORK_OPERATOR)
+    return replace(wanted, keep=True, lists=tuple(lists), whole_nodes=tuple(whole_nodes), namespaces=frozenset(network))
+
+
+def _unit_on(node: Obj, unit: str) -> str:
+    if unit != "runtime":
+        return unit
+    return "containerd" if node_info(node, "containerRuntimeVersion").startswith("containerd") else "crio"
+
+
+def _owner(pod: Obj) -> tuple[str, ...]:
+    owners = dicts(pod, "metadata", "ownerReferences")
+    return (namespace_of(pod), str(owners[0].get("name"))) if owners else ()

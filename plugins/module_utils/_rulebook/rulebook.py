@@ -1,0 +1,113 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""All rules, loaded: what they need, and the judging of a node by them.
+
+Importing a file of rules declares them. Ansible packs only what is imported by name, so each is listed here.
+"""
+
+# ruff: noqa: F401
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import cache
+
+from .._approval import new_nodes
+from .._checks.cluster import operators, preflight, settling
+from .._checks.machine_config import config, drain
+from .._checks.node import health, joining, require, serving, taints, version_skew
+from .._checks.pods import network, platform_pods, pod_causes
+from .._diagnosis import access, log_guesses, logs, run, trouble_ahead
+from .._host import preflight_causes, state, units
+from .._model.csr_request import SIGNERS
+from .._model.facts import Facts
+from .._model.plan import CLUSTER, Plan
+from .._model.streams import API_ENDPOINTS, API_SERVICE, CSRS, LEASES, NODES, VERSIONS, Stream, Use
+from .._model.verdict import Verdict
+from .._rules.registry import CAUSES, CHECKS, REFINEMENTS, RULES, Cause, Check, Needs, On, Right, Role, Scope, Trigger
+from .._traffic import check
+
+# What every run needs, whichever checks it has.
+COMMON = Needs(
+    helpful=(NODES,),
+    once=(VERSIONS,),
+    rights=(Right("get", "", "pods/log", "To quote and keep containers' logs.", (Role.GATE, Role.AUDIT)),),
+)
+_FOR_NODES = Needs(vital=(NODES,), helpful=(LEASES, CSRS))
+APPROVING = Needs(
+    vital=(NODES, LEASES, CSRS),
+    once=(API_SERVICE, API_ENDPOINTS),
+    rights=(
+        Right("update", "certificates.k8s.io", "certificatesigningrequests/approval", "To approve CSRs."),
+        Right("approve", "certificates.k8s.io", "signers", "Only CSRs of kubelets.", names=tuple(SIGNERS.values())),
+    ),
+)
+
+
+def checks() -> list[Check]:
+    return sorted(CHECKS.values(), key=lambda each: each.order)
+
+
+def causes() -> list[Cause]:
+    return sorted(CAUSES.values(), key=lambda each: each.rank)
+
+
+def skippable_checks() -> list[str]:
+    return [each.name for each in checks() if not each.only_if]
+
+
+@cache
+def all_needs() -> tuple[Needs, ...]:
+    of_rules = [each.needs for found in RULES.values() for each in found] + [needs for _, needs in REFINEMENTS]
+    return (COMMON, _FOR_NODES, APPROVING, require.NEEDS, *(each.needs for each in checks()), *of_rules)
+
+
+def host_commands() -> dict[str, str]:
+    return {name: command for needs in all_needs() for name, command in needs.host_commands.items()}
+
+
+def wanted_streams(facts: Facts, plan: Plan, *occasions: Trigger) -> dict[Stream, Use]:
+    """The lists and watches of a run. Of two uses of one stream, the greater counts."""
+    needed = list(_needs_of_run(plan, occasions))
+    wanted: dict[Stream, Use] = {}
+    for use in (Use.VITAL, Use.HELPFUL, Use.ONCE):
+        for entry in (entry for needs in needed for entry in getattr(needs, use.value)):
+            for stream in [entry] if isinstance(entry, Stream) else entry.find(facts, plan):
+                wanted.setdefault(stream, use)
+    return wanted
+
+
+def _needs_of_run(plan: Plan, occasions: tuple[Trigger, ...]) -> Iterator[Needs]:
+    yield COMMON
+    for needs, applies in (
+        (_FOR_NODES, plan.waits_for_nodes),
+        (APPROVING, plan.approves),
+        (require.NEEDS, plan.require),
+    ):
+        if applies:
+            yield needs
+    yield from (CHECKS[name].needs for name in plan.checks)
+    yield from (needs for _, needs in REFINEMENTS)
+    for trigger, found in RULES.items():
+        if trigger in occasions or trigger not in (On.AUDIT, On.PREFLIGHT):
+            yield from (each.needs for each in found)
+
+
+def judge(facts: Facts, plan: Plan, name: str) -> dict[str, Verdict]:
+    absent = None
+    if name != CLUSTER and (not facts.node(name) or facts.unseen(NODES)):
+        absent = facts.unseen(NODES) or joining.registered(facts, plan, name)
+    verdicts = {}
+    for each in map(CHECKS.__getitem__, plan.checks):
+        vital = _plain_vital_streams(each.name)
+        if absent and each.scope is Scope.NODE and not any(map(facts.lacks, vital)):
+            verdicts[each.name] = absent
+        else:
+            verdicts[each.name] = facts.unseen(*vital) or each.judge(facts, plan, name)
+    for requirement in plan.require:
+        verdicts[require.PREFIX + requirement.name] = absent or require.judge(facts, requirement, name)
+    return verdicts
+
+
+@cache
+def _plain_vital_streams(name: str) -> tuple[Stream, ...]:
+    return tuple(each for each in CHECKS[name].needs.vital if isinstance(each, Stream))
