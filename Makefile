@@ -35,13 +35,13 @@ publishable: $(VENV)/.runtime
 	$(BIN)/python -m tests.publishable
 
 generate: $(VENV)/.runtime
-	$(BIN)/python -m tests.generate
+	$(BIN)/python -m tools.generate
 
 changelog: $(VENV)/.dev
 	$(BIN)/antsibull-changelog release
 
 mutate: $(VENV)/.dev
-	$(BIN)/python -m tests.mutate $(MUTATE)
+	$(BIN)/python -m tools.mutate $(MUTATE)
 
 matrix: $(VENV)/.runtime
 	$(BIN)/python -m tests.matrix $(ROWS)
@@ -51,10 +51,10 @@ simulate: $(VENV)/.runtime
 	$(BIN)/python -m tests.support.simulation $(RUNS)
 
 bench: $(VENV)/.runtime
-	$(BIN)/python -m tests.benchmark $(BENCH)
+	$(BIN)/python -m tools.benchmark $(BENCH)
 
 bench-real: $(VENV)/.runtime
-	$(BIN)/python -m tests.benchmark.real_nodes
+	$(BIN)/python -m tools.benchmark.real_nodes
 
 $(VENV)/.runtime: requirements.txt tests/requirements.txt
 	$(PYTHON) -m venv $(VENV)

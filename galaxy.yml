@@ -14,6 +14,7 @@ dependencies: {}
 repository: https://example.com/nodegate/scaleup
 build_ignore:
   - tests
+  - tools
   - ".*"
   - "*.tar.gz"
   - "*.pyc"

@@ -55,7 +55,7 @@ EXAMPLES = r"""
 """
 
 RETURN = r"""
-# Written by `make generate` from tests/generate/results.py. Do not edit.
+# Written by `make generate` from tools/generate/results.py. Do not edit.
 notices:
   description: The warnings that were shown.
   type: list

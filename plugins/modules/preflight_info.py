@@ -75,7 +75,7 @@ EXAMPLES = r"""
 """
 
 RETURN = r"""
-# Written by `make generate` from tests/generate/results.py. Do not edit.
+# Written by `make generate` from tools/generate/results.py. Do not edit.
 passed:
   description: Whether every check held.
   type: bool

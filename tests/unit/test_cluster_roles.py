@@ -5,7 +5,7 @@ import pytest
 from plugins.module_utils._model.streams import Stream
 from plugins.module_utils._rulebook import rulebook
 from plugins.module_utils._rules.registry import Needs, Right, Role
-from tests.generate.rbac import Grant, grants
+from tools.generate.rbac import Grant, grants
 
 READING = {"get", "list", "watch"}
 

@@ -6,15 +6,15 @@ import pytest
 import yaml
 
 from plugins.module_utils._jobs.options.specs import SPECS
-from tests import generate
 from tests.collection import CHECKOUT
-from tests.generate.roles import ROLES
-from tests.generate.text import replace_between
+from tools import generate
+from tools.generate.roles import ROLES
+from tools.generate.text import replace_between
 
 
 def test_no_generated_file_is_stale():
     stale = [str(path.relative_to(CHECKOUT)) for path in generate.stale()]
-    assert not stale, f"run `make generate` (python -m tests.generate) to refresh {', '.join(stale)}"
+    assert not stale, f"run `make generate` (python -m tools.generate) to refresh {', '.join(stale)}"
 
 
 def test_a_page_without_its_markers_is_refused_and_not_cut_short():

@@ -1,5 +1,5 @@
 ---
-# Written by `make generate` from plugins/module_utils/_jobs/options/specs*.py and tests/generate/roles.py. Do not edit.
+# Written by `make generate` from plugins/module_utils/_jobs/options/specs*.py and tools/generate/roles.py. Do not edit.
 argument_specs:
   main:
     short_description: Fail in seconds on what would fail a scaleup

@@ -148,5 +148,5 @@ def argument_specs():
             "options": _variables_of(name, role),
             "examples": as_yaml([play]),
         }
-        notice = NOTICE.format(source=f"{SPECS} and tests/generate/roles.py")
+        notice = NOTICE.format(source=f"{SPECS} and tools/generate/roles.py")
         yield f"roles/{name}/meta/argument_specs.yml", f"---\n# {notice}\n{as_yaml({'argument_specs': {'main': main}})}"

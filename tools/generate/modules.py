@@ -51,5 +51,5 @@ def modules():
         text = (CHECKOUT / path).read_text()
         if module in MODULES:
             text = replace_between(path, text, _OPTIONS_START, _END, _options_of(module))
-        returned = f"# {NOTICE.format(source='tests/generate/results.py')}\n{as_yaml(keys)}"
+        returned = f"# {NOTICE.format(source='tools/generate/results.py')}\n{as_yaml(keys)}"
         yield path, replace_between(path, text, _RETURN_START, _END, returned)

@@ -1,4 +1,4 @@
-"""python -m tests.mutate [GROUP ...] [--sample N] [--seed N] [--seconds N] [--only FILE]"""
+"""python -m tools.mutate [GROUP ...] [--sample N] [--seed N] [--seconds N] [--only FILE]"""
 
 import argparse
 import os
@@ -93,7 +93,7 @@ def _fate(suite, mutant, code):
 
 
 def main():
-    parser = argparse.ArgumentParser(prog="python -m tests.mutate")
+    parser = argparse.ArgumentParser(prog="python -m tools.mutate")
     parser.add_argument("groups", nargs="*", metavar="GROUP", help=f"of {', '.join(GROUPS)}; all by default")
     parser.add_argument("--sample", type=int, metavar="N", help="try only this many mutants of each group")
     parser.add_argument("--seed", type=int, default=1)

@@ -1,4 +1,4 @@
-"""Run as `make generate`, or as `python -m tests.generate`."""
+"""Run as `make generate`, or as `python -m tools.generate`."""
 
 from tests.collection import CHECKOUT
 

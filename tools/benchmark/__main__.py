@@ -54,7 +54,7 @@ CASES = {**TIMED, **BESIDE_IDLE, "idle": idle}
 
 
 def parse():
-    parser = argparse.ArgumentParser(prog="python -m tests.benchmark", description=__doc__)
+    parser = argparse.ArgumentParser(prog="python -m tools.benchmark", description=__doc__)
     parser.add_argument("cases", nargs="*", metavar="CASE", help=f"of {', '.join(CASES)}; all by default")
     parser.add_argument("--quick", action="store_true", help="small sizes, whose figures say nothing of the targets")
     parser.add_argument("--idle-seconds", type=float, help="600 by default, 15 with --quick")
