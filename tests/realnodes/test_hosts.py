@@ -9,7 +9,7 @@ import time
 from plugins.module_utils._diagnosis.log_sources import NOT_JOINED, STEPS_BEHIND
 from plugins.module_utils._model.evidence import CommandOutput, Evidence, HostEvidence
 from plugins.module_utils._model.facts import Facts
-from plugins.module_utils._model.finding import Finding, Outlook, Severity, Stage, ranked
+from plugins.module_utils._model.finding import Finding, Outlook, Rank, Severity, Stage, ranked
 from plugins.module_utils._model.plan import Plan
 from plugins.module_utils._rulebook.diagnose import read_evidence
 from plugins.module_utils._rules.case import Case
@@ -55,7 +55,7 @@ def shown_by(lab, host):
 
 
 def findings(name, shown, symptom):
-    known = [Finding("a symptom", code=symptom, rank=Stage.JOINING + 5, node=name, outlook=Outlook.NORMAL)]
+    known = [Finding("a symptom", code=symptom, rank=Rank(Stage.JOINING, 5), node=name, outlook=Outlook.NORMAL)]
     case = Case(Facts(), Plan(), name, known=known, evidence=Evidence(hosts={name: shown}))
     found = ranked(read_evidence(case))
     assert case.run.gaps == []
@@ -70,8 +70,8 @@ def test_each_fault_of_a_real_kubelet_is_named(lab):
             lab.until(host.kubelet_exits, 180)
         first = findings(host.name, shown_by(lab, host), "csr-never-filed")[0]
         host.remove()
-        assert first.code == code, first.message
-        assert any(each in first.message for each in words.split("|")), first
+        assert first.code == code, first.sentence
+        assert any(each in first.sentence for each in words.split("|")), first
 
 
 def test_nothing_in_a_healthy_nodes_logs_is_a_cause_of_any_symptom(lab, old, new):
@@ -83,4 +83,4 @@ def test_nothing_in_a_healthy_nodes_logs_is_a_cause_of_any_symptom(lab, old, new
         joining = shown._replace(commands={**shown.commands, "kubelet.journal": CommandOutput(0, before)})
         for symptom in STEPS_BEHIND:
             found = findings(node.name, joining if symptom in NOT_JOINED else shown, symptom)
-            assert [each.code for each in found if each.severity is Severity.ERROR] == [symptom], found[0].message
+            assert [each.code for each in found if each.severity is Severity.ERROR] == [symptom], found[0].sentence

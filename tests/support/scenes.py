@@ -1,6 +1,6 @@
 """Runs in the fake world whose reports are worth looking at."""
 
-from plugins.module_utils._model.finding import Finding, Stage, ranked
+from plugins.module_utils._model.finding import Finding, Rank, Stage, ranked
 from plugins.module_utils._model.result import Ending, NodeResult, Result, Timing
 from plugins.module_utils._report.run import Run
 
@@ -63,10 +63,17 @@ def broken_run(count, name=LONG_NAME, message=MTU, causes=2, checks=("ready", "n
             inventory_host=node,
             timing=Timing(Ending.TIMEOUT, 60),
         )
-        cause = {"code": "pod-crash-looping", "rank": Stage.PODS, "topic": str(number % causes), "check": "network"}
+        cause = {
+            "code": "pod-crash-looping",
+            "rank": Rank(Stage.PODS),
+            "topic": str(number % causes),
+            "check": "network",
+        }
         findings.append(Finding(message, message, f"pod/{node}", message, node=node, **cause))
         findings.append(Finding(message, node=f"old-{number}", elsewhere=True, **cause))
-        findings.append(Finding("not Ready", code="node-not-ready", rank=Stage.READINESS, node=node, check="ready"))
+        findings.append(
+            Finding("not Ready", code="node-not-ready", rank=Rank(Stage.READINESS), node=node, check="ready")
+        )
     result.conclude(ranked(findings))
     stretches = [[position, position + 1, check] for position, check in enumerate(checks)]
     lanes = {"nodes": dict.fromkeys(result.nodes, stretches), "operators": {}}

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from plugins.module_utils._model.finding import Finding, Stage
+from plugins.module_utils._model.finding import Finding, Rank, Stage
 from plugins.module_utils._model.streams import Stream
 from plugins.module_utils._model.verdict import HOLDS, Reason, fails
 from plugins.module_utils._rulebook import rulebook
@@ -84,7 +84,7 @@ def test_a_check_declared_in_one_place_is_watched_kept_judged_explained_and_skip
     def has_an_image(facts, plan, name):
         return HOLDS if facts.node(name)["status"].get("images") else fails(Why.NO_IMAGE, "it has no image")
 
-    @cause("no-image", Stage.NODE + 50, Why.NO_IMAGE, means="It has none.", advice="Pull one.")
+    @cause("no-image", Rank(Stage.NODE, 50), Why.NO_IMAGE, means="It has none.", advice="Pull one.")
     def no_image(case, problem):
         yield Finding(problem.message)
 

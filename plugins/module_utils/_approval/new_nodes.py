@@ -6,7 +6,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
-from .._model.finding import Finding, Severity, Stage
+from .._model.finding import Finding, Rank, Severity, Stage
 from .._model.names import is_valid_name
 from .._model.objects import created
 from .._model.plan import CLUSTER, NewNodes
@@ -25,7 +25,7 @@ def matches(wanted: NewNodes, name: str) -> bool:
 
 @cause(
     "too-many-nodes",
-    Stage.NAMES + 10,
+    Rank(Stage.NAMES, 10),
     On.RUN,
     means="More names ask to join than `new_nodes` has places left, so none of them is approved.",
     advice="Deny the CSRs that are not your hosts', narrow `pattern`, or raise `count`.",
@@ -44,7 +44,7 @@ def too_many_nodes(case: Case) -> Iterator[Finding]:
 
 @cause(
     "places-taken",
-    Stage.AHEAD + 90,
+    Rank(Stage.AHEAD, 90),
     On.ALWAYS,
     means="All places of `new_nodes` are taken, and more matching names ask to join.",
     advice="Check that the nodes that got in are your hosts.",
@@ -61,7 +61,7 @@ def places_taken(case: Case) -> Iterator[Finding]:
 
 @cause(
     "joined-before",
-    Stage.AHEAD + 91,
+    Rank(Stage.AHEAD, 91),
     On.RUN,
     means="`new_nodes` came up short, and matching Nodes joined in the hour before the run. They take no place.",
     advice="Name them in `nodes`, or lower `count` to the hosts that are still to come.",

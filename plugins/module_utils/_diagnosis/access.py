@@ -5,7 +5,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from .._model.finding import Finding, Stage
+from .._model.finding import Finding, Rank, Stage
 from .._model.kinds import KINDS
 from .._model.streams import Visibility
 from .._model.text import timestamp
@@ -17,7 +17,7 @@ READYZ = "kubectl get --raw '/readyz?verbose'"
 
 @cause(
     "unauthorized",
-    Stage.ACCESS + 1,
+    Rank(Stage.ACCESS, 1),
     On.FAILURE,
     On.RUN,
     means="The API server rejects the credentials, or the exec plugin gave none.",
@@ -33,7 +33,7 @@ def unauthorized(case: Case) -> Iterator[Finding]:
 
 @cause(
     "forbidden",
-    Stage.ACCESS + 2,
+    Rank(Stage.ACCESS, 2),
     On.FAILURE,
     On.RUN,
     means="The user lacks the permission that the message names.",
@@ -50,7 +50,7 @@ def forbidden(case: Case) -> Iterator[Finding]:
 
 @cause(
     "api-unreachable",
-    Stage.ACCESS + 3,
+    Rank(Stage.ACCESS, 3),
     On.FAILURE,
     On.RUN,
     means="The API server gave no usable answer.",
@@ -66,7 +66,7 @@ def api_unreachable(case: Case) -> Iterator[Finding]:
 
 @cause(
     "api-missing",
-    Stage.ACCESS + 4,
+    Rank(Stage.ACCESS, 4),
     On.FAILURE,
     On.RUN,
     means="A path that must exist answers 404.",

@@ -31,15 +31,12 @@ _WITHOUT_REASON = (
     "pod-not-ready",
     "machine-config-pending",
 )
-_NO_CNI_FILE = re.compile(
-    r"(?i)^\s*(?:docker: network plugin is not ready: )?(?:no cni|cni plugin not init|cni config unin)"
-)
 # These quote an error, which may say nothing.
 _VAGUE = {
     "pod-sandbox-failing": re.compile(
         r"deadline exceeded|name is reserved|timed out|connection refused|no error message|is closing|EOF\W*$"
     ),
-    "machine-config-degraded": re.compile(r"(?:exit status \d+|waiting for the condition|Degraded:)\W*$"),
+    "machine-config-degraded": re.compile(r"(?:exit status \d+|waiting for the condition|Degraded)\W*$"),
 }
 SAME_ENDING = 40  # characters
 _MACHINE_CONFIG_DAEMON = "container machine-config-daemon"
@@ -107,15 +104,3 @@ def _guesses(case: Case, finding: Finding) -> list[Clue]:
     for origin, log in texts.items():
         found += found_in(read_log(log, Place.CONTAINER, entries, has_ended=False), origin)
     return best_first(found)
-
-
-@refinement()
-def with_the_runtimes_reason(case: Case, finding: Finding) -> Finding:
-    """Where it says more than that there is no CNI file."""
-    reason = finding.evidence.partition("\n")[0].rpartition("message:")[2].removeprefix("Network plugin returns error:")
-    if finding.code != "cni-not-configured" or "message:" not in finding.evidence or _NO_CNI_FILE.search(reason):
-        return finding
-    said = shortened(reason, ROOM // 2)
-    return (
-        finding if said in finding.message else replace(finding, message=f"{finding.message}; the runtime says: {said}")
-    )

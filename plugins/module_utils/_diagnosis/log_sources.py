@@ -22,34 +22,17 @@ from .._rules.registry import CAUSES
 ROOM = 380
 NOT_JOINED = ("csr-never-filed", "node-not-registered", "heartbeat-stale", "node-not-rebooted")
 TRAFFIC = ("traffic-blocked", "traffic-mtu", "service-unreachable", "dns-failing")
-_POD_STEPS = (Step.NETWORK, Step.PODS, Step.IMAGES)
-# What can lie behind each symptom. A failed pull in a journal does not explain a taint.
-STEPS_BEHIND = {
-    **dict.fromkeys(NOT_JOINED, (Step.START, Step.REGISTRATION)),
-    "node-rebooting": (Step.MACHINE_CONFIG, Step.START),
-    "node-pressure": (Step.READY,),
-    "node-not-ready": (Step.READY, Step.START, Step.NETWORK),
-    "node-unstable": (Step.READY, Step.START),
-    "node-tainted": (Step.READY,),
-    "cni-not-configured": _POD_STEPS,
-    "pod-not-ready": _POD_STEPS,
-    "pod-sandbox-failing": _POD_STEPS,
-    "pod-crash-looping": (Step.NETWORK, Step.PODS),
-    "pod-mount-failing": (Step.PODS,),
-    "pod-stuck-terminating": (Step.PODS,),
-    "image-pull-failing": (Step.IMAGES,),
-    "kubelet-unreachable": (Step.SERVING,),
-    "machine-config-degraded": (Step.MACHINE_CONFIG, Step.IMAGES),
-    "machine-config-pending": (Step.MACHINE_CONFIG,),
-    **dict.fromkeys(TRAFFIC, (Step.TRAFFIC,)),
-}
 
 
 def symptom(case: Case) -> Finding | None:
     """The node's first error, if it is of a kind that logs can explain."""
     own = (each for each in case.known if each.node == case.name and not each.elsewhere)
     errors = ranked(each for each in own if each.severity is Severity.ERROR and _is_from_the_facts(each))
-    return errors[0] if errors and errors[0].code in STEPS_BEHIND else None
+    return errors[0] if errors and steps_of(errors[0]) else None
+
+
+def steps_of(finding: Finding) -> tuple[Step, ...]:
+    return CAUSES[finding.code].steps if finding.code in CAUSES else ()
 
 
 def _is_from_the_facts(finding: Finding) -> bool:
@@ -61,7 +44,7 @@ def all_entries(case: Case) -> tuple[Entry, ...]:
 
 
 def entries_behind(case: Case, finding: Finding, *more: Step) -> list[Entry]:
-    steps = (Step.ANY, *STEPS_BEHIND[finding.code], *more)
+    steps = (Step.ANY, *steps_of(finding), *more)
     return [entry for entry in all_entries(case) if entry.stops in steps]
 
 

@@ -13,7 +13,7 @@ from .._logs.catalogue.entry import Place
 from .._logs.node_logs import KUBELET
 from .._logs.reading import SHORTEST_QUOTE, Clue, Weight, best_first, found_in, known_clues, tell
 from .._logs.shorten import shortened
-from .._model.finding import Finding, Outlook, Stage
+from .._model.finding import Finding, Outlook, Rank, Stage
 from .._model.objects import describe_condition, dicts
 from .._model.streams import NODES
 from .._rules.case import Case
@@ -47,21 +47,23 @@ def _is_about_a_container(finding: Finding) -> bool:
 
 
 def _quoting_its_container(finding: Finding, clues: list[Clue]) -> Finding:
-    """Of several containers in the same state, the one that says why leads. Their codes' ranks are ten apart."""
+    """Of several containers in the same state, the one that says why leads."""
     if not clues:
-        return replace(finding, rank=finding.rank + len(Weight))
+        return replace(finding, explained=len(Weight))
     best = clues[0]
     if best.origin.startswith("container "):
-        lead, rank = f"{finding.message}: {best.origin} says: ", finding.rank + Weight.FAINT_LINE
+        lead, weight = f"{finding.message}: {best.origin} says: ", Weight.FAINT_LINE
     else:
-        lead, rank = f"{finding.message}: ", finding.rank + best.weight
-    return replace(finding, message=lead + tell(clues, _room_after(lead)), evidence=best.around, rank=rank)
+        lead, weight = f"{finding.message}: ", best.weight
+    return replace(finding, message=lead + tell(clues, _room_after(lead)), evidence=best.around, explained=weight)
 
 
 @refinement()
 def with_its_own_words(case: Case, finding: Finding) -> Finding:
     if not case.facts.status(NODES).was_seen:  # the host task, whose findings have been through this
         return finding
+    if finding.quote:
+        finding = replace(finding, message=f"{finding.message}: {finding.quote}", quote="")
     clues = own_clues(case, finding)
     if _is_about_a_container(finding):
         finding = _quoting_its_container(finding, clues)
@@ -109,7 +111,7 @@ def known_failure(case: Case) -> Iterator[Finding]:
         return
     own = own_clues(case, finding)
     if own and own[0].entry and own[0].entry.is_users:  # so that the user's own code is among the findings
-        yield finding_of([replace(own[0], origin=own[0].origin or finding.object)], finding.rank - 1, finding)
+        yield finding_of([replace(own[0], origin=own[0].origin or finding.object)], Rank(Stage.ROOT), finding)
         return
     if finding.code in _WITH_A_REASON:
         own = best_first([*own, Clue(finding.message, Weight.ERROR_LINE, finding.evidence)])
@@ -126,13 +128,13 @@ def known_failure(case: Case) -> Iterator[Finding]:
         if best.weight < explained and (best.weight is Weight.KNOWN_CAUSE or explained > Weight.ERROR_LINE):
             if best.weight <= Weight.KNOWN_LINK:
                 yield finding_of(
-                    [best, *found_in(own[:1], finding.pod or finding.code)], Stage.ROOT + best.weight, finding
+                    [best, *found_in(own[:1], finding.pod or finding.code)], Rank(Stage.ROOT, best.weight), finding
                 )
         elif best.weight is Weight.KNOWN_CAUSE:
-            yield replace(finding_of([best], finding.rank + 1, finding), outlook=Outlook.MAY_HEAL)
+            yield replace(finding_of([best], finding.rank, finding), outlook=Outlook.MAY_HEAL, explained=len(Weight))
 
 
-def finding_of(clues: list[Clue], rank: int, behind: Finding, note: str = "") -> Finding:
+def finding_of(clues: list[Clue], rank: Rank | None, behind: Finding, note: str = "") -> Finding:
     """The finding of the best clue, under its entry's code where it has one."""
     best = clues[0]
     ending = f"{note} (from {best.origin})" if best.entry else note

@@ -6,7 +6,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from .._checks.node.joining import unclaimed_csrs
-from .._model.finding import Finding, Outlook, Severity, Stage, ranked
+from .._model.finding import Finding, Outlook, Rank, Severity, Stage, ranked
+from .._model.join_steps import Step
 from .._model.streams import NODES
 from .._model.text import some, span
 from .._rules.case import Case
@@ -19,7 +20,7 @@ RECENT_PROGRESS = 300.0
 
 @cause(
     "still-progressing",
-    Stage.NAMES,
+    Rank(Stage.NAMES),
     On.GIVE_UP,
     means="`timeout` ran out while the node was getting on, and nothing looked wrong.",
     advice="Raise `timeout`. `observe_after` tells how late a node is.",
@@ -31,7 +32,7 @@ def still_progressing(case: Case) -> Iterator[Finding]:
     if not last or any(each.outlook is not Outlook.NORMAL for each in errors):
         return
     if limits.timeout - last.at <= min(limits.timeout / 2, RECENT_PROGRESS):
-        awaited = f"; it was waiting on {errors[0].code}: {errors[0].message}" if errors else ""
+        awaited = f"; it was waiting on {errors[0].code}: {errors[0].wording}" if errors else ""
         yield Finding(
             f"it was still progressing when timeout ({span(limits.timeout)}) ran out, "
             f"last at +{span(last.at)} ({last.what}); raise timeout{awaited}",
@@ -41,7 +42,7 @@ def still_progressing(case: Case) -> Iterator[Finding]:
 
 @cause(
     "check-unanswered",
-    Stage.RUN + 4,
+    Rank(Stage.RUN, 4),
     On.UNEXPLAINED,
     means="No check failed, but one still had no answer when the wait ended. The message says why.",
     advice="Raise `timeout` if it is only seconds. Else look at the API server, and at any proxy in front of it.",
@@ -56,11 +57,12 @@ def check_unanswered(case: Case) -> Iterator[Finding]:
 
 @cause(
     "node-unstable",
-    Stage.RUN + 1,
+    Rank(Stage.RUN, 1),
     On.UNEXPLAINED,
     means="The checks held, but never for all of `stable_for`.",
     advice="Read the flips in the timeline.",
     last_resort=True,
+    steps=(Step.READY, Step.START),
 )
 def node_unstable(case: Case) -> Iterator[Finding]:
     if case.run.last_break == UNCONFIRMED:
@@ -76,7 +78,7 @@ def node_unstable(case: Case) -> Iterator[Finding]:
 
 @cause(
     "too-few-nodes",
-    Stage.RUN + 2,
+    Rank(Stage.RUN, 2),
     On.RUN,
     means="Fewer nodes match `selector` or `new_nodes` than `count`. The message names the CSRs that are waiting.",
     advice="Check the labels, the Machines and the pending CSRs.",
@@ -98,7 +100,7 @@ def too_few_nodes(case: Case) -> Iterator[Finding]:
 
 @cause(
     "check-unknown",
-    Stage.RUN + 3,
+    Rank(Stage.RUN, 3),
     On.LOOK,
     means="A single look: the source lacks what a check needs.",
     advice="Audit the live cluster, or a bundle.",

@@ -12,7 +12,7 @@ from .._approval.policy import rule_on
 from .._checks.machine_config.pools import is_paused, noted, pool_config, pools_of
 from .._checks.node.serving import newest_serving_csr
 from .._checks.pods.network import required_pods
-from .._model.finding import Finding, Severity, Stage
+from .._model.finding import Finding, Rank, Severity, Stage
 from .._model.objects import condition, describe_condition, key_of, name_of, number, text, time_at
 from .._model.pods import restarts, statuses
 from .._model.result import Decision
@@ -27,7 +27,7 @@ MANY_RESTARTS = 3
 
 @cause(
     "connectivity-check-failing",
-    Stage.AHEAD + 1,
+    Rank(Stage.AHEAD, 1),
     On.AUDIT,
     means="Audit: a PodNetworkConnectivityCheck cannot reach the node.",
     advice="Check the overlay's ports and MTU.",
@@ -53,7 +53,7 @@ def connectivity_check_failing(case: Case) -> Iterator[Finding]:
 
 @cause(
     "serving-cert-expiring",
-    Stage.AHEAD + 2,
+    Rank(Stage.AHEAD, 2),
     On.AUDIT,
     means="Audit: the serving certificate has under a tenth of its life, or 12 hours, left.",
     advice="Approve its renewal.",
@@ -81,7 +81,7 @@ def serving_cert_expiring(case: Case) -> Iterator[Finding]:
 
 @cause(
     "csr-pending",
-    Stage.AHEAD + 4,
+    Rank(Stage.AHEAD, 4),
     On.AUDIT,
     means="Audit: a node's CSR is open. The message says who filed it.",
     advice="Gate the node, if you expect it.",
@@ -106,7 +106,7 @@ def csr_pending(case: Case) -> Iterator[Finding]:
 
 @cause(
     "pool-paused",
-    Stage.AHEAD + 5,
+    Rank(Stage.AHEAD, 5),
     On.AUDIT,
     means="Audit: the node's pool is paused.",
     advice="Unpause it when you can.",
@@ -124,7 +124,7 @@ def pool_paused(case: Case) -> Iterator[Finding]:
 
 @cause(
     "network-pod-restarts",
-    Stage.AHEAD + 6,
+    Rank(Stage.AHEAD, 6),
     On.AUDIT,
     means="Audit: a Ready network pod has restarted. Three times, the last within a day, is a warning.",
     advice="Read its previous log.",

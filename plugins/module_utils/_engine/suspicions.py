@@ -121,7 +121,7 @@ class Suspicions:
         ]
         self._say(case.name, record, min(standing, key=lambda each: each.position, default=None))
         for key, each in suspects.items() if case.plan.fail_fast else ():
-            is_own = not each.elsewhere and each.rank > Stage.NAMES
+            is_own = not each.elsewhere and each.stage > Stage.ACCESS
             if each.outlook is Outlook.LASTING and is_own and now - record.since[key] >= LASTING_FOR:
                 tracker.give_up()
 
@@ -132,7 +132,7 @@ class Suspicions:
         if record.said and record.said not in record.since:
             self._announcer.milestone(name, f"no longer suspects {record.said[0]}")
         if root:
-            self._announcer.milestone(name, f"suspects {root.code}", one_line(root.message, 450))
+            self._announcer.milestone(name, f"suspects {root.code}", one_line(root.wording, 450))
         record.said = key
         said = {"code": root.code, "message": root.sentence} if root else {"code": None}
         self._session.timeline.add(self._session.facts.elapsed, "suspicion", node=name, **said)

@@ -3,7 +3,7 @@
 
 from __future__ import annotations
 
-from .._model.finding import Finding, Stage
+from .._model.finding import Finding, Rank, Stage
 from .._rules.case import Case
 from .._rules.registry import CAUSES, Cause, Needs, On, Right, rule
 
@@ -20,7 +20,7 @@ _CODES = (
     ("host-firewall-on", "firewalld is active.", "Open the kubelet's and the network plugin's ports."),
 )
 for position, (code, means, advice) in enumerate(_CODES):
-    CAUSES[code] = Cause(code, Stage.HOST + 50 + position, f"Preflight, of a host: {means}", advice)
+    CAUSES[code] = Cause(code, Rank(Stage.HOST, 50 + position), f"Preflight, of a host: {means}", advice)
 
 
 @rule(

@@ -12,7 +12,7 @@ from .._diagnosis import log_sources as sources
 from .._diagnosis.log_sources import NOT_JOINED, TRAFFIC
 from .._logs import chain, host_output
 from .._model.evidence import CommandOutput, HostEvidence
-from .._model.finding import Finding, Severity, Stage
+from .._model.finding import Finding, Rank, Severity, Stage
 from .._model.names import node_name
 from .._model.no_proxy import host_and_port, proxy_to, without_login
 from .._model.text import span
@@ -52,7 +52,7 @@ def kubelets_proxy(environment: str, url: str) -> str:
 
 @cause(
     "host-api-unreachable",
-    Stage.HOST + 2,
+    Rank(Stage.HOST, 2),
     On.EVIDENCE,
     means="Host: it cannot resolve or reach the API server, by the route that its kubelet takes.",
     advice="Check its DNS, routes, firewall and proxy.",
@@ -99,7 +99,7 @@ def describe_clock(offset: float) -> str:
 
 @cause(
     "host-clock-off",
-    Stage.HOST + 3,
+    Rank(Stage.HOST, 3),
     On.EVIDENCE,
     means="Host: its clock is over a minute off, so certificates can look invalid.",
     advice="Check chrony.",
@@ -113,12 +113,12 @@ def host_clock_off(case: Case) -> Iterator[Finding]:
     if any(chain.doubts_the_time(each.message) for each in case.known if each.node == case.name):
         yield replace(finding, severity=Severity.ERROR)
     else:
-        yield finding if clock_is_far_off(case) else replace(finding, rank=Stage.JOINING)
+        yield finding if clock_is_far_off(case) else replace(finding, rank=Rank(Stage.JOINING))
 
 
 @cause(
     "host-name-differs",
-    Stage.JOINING + 6,
+    Rank(Stage.JOINING, 6),
     On.EVIDENCE,
     means="Host: it has another name than the one awaited.",
     advice="As for `node-name-mismatch`.",
@@ -142,7 +142,7 @@ def host_name_differs(case: Case) -> Iterator[Finding]:
 
 @cause(
     "host-mtu-too-small",
-    Stage.HOST + 4,
+    Rank(Stage.HOST, 4),
     On.EVIDENCE,
     means="Host: its interface cannot carry a full packet of the pod network.",
     advice="Raise the MTU of the interface, and of the network that it is on.",
@@ -163,7 +163,7 @@ def host_mtu_too_small(case: Case) -> Iterator[Finding]:
 
 @cause(
     "host-disk-low",
-    Stage.HOST + 5,
+    Rank(Stage.HOST, 5),
     On.EVIDENCE,
     means="Host: it has little or no space for images.",
     advice="Free or add space under `/var`.",
@@ -205,9 +205,7 @@ def with_the_hosts_state(case: Case, finding: Finding) -> Finding:
         notes.append("the host does not forward packets (net.ipv4.ip_forward is 0)")
     if finding.code == "cni-not-configured" and (path := _cni_file(_command(case, "cni-folders").output)):
         notes.append(f"the host has {path}, so restart the container runtime, or check which folder it reads")
-    return replace(
-        finding, message="; ".join([finding.message, *(each for each in notes if each not in finding.message)])
-    )
+    return replace(finding, notes=(*finding.notes, *(each for each in notes if each not in finding.wording)))
 
 
 def _cni_file(listing: str) -> str:

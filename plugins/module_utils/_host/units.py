@@ -13,21 +13,21 @@ from .._logs import chain
 from .._logs.catalogue.entry import Step
 from .._logs.node_logs import DOWN, KUBELET, RESTARTING, NodeLogs, Obstacle, journal_file
 from .._logs.reading import Clue, Weight, best_first, tell
-from .._model.finding import Finding, Outlook, Stage
+from .._model.finding import Finding, Outlook, Rank, Stage
 from .._model.names import node_name
 from .._rules.case import Case
 from .._rules.registry import On, cause, refinement
 from .state import clock_is_far_off, kubelets_proxy
 
 # A kubelet that was never set up is itself a symptom, of a wrong clock or of no way to the API server.
-AFTER_THE_HOSTS_OWN_TROUBLE = Stage.HOST + 5
+AFTER_THE_HOSTS_OWN_TROUBLE = Rank(Stage.HOST, 5)
 _ITS_KUBELET = "; its kubelet "
 _NEED_THE_HOSTS_UNITS = (*NOT_JOINED, "node-not-ready", "cni-not-configured", "pod-crash-looping", "pod-not-ready")
 
 
 @cause(
     "kubelet-not-running",
-    Stage.HOST + 1,
+    Rank(Stage.HOST, 1),
     On.EVIDENCE,
     means="Host: the kubelet's unit is not active. The message quotes its journal, or that of the unit it waits for.",
     advice="Read `hosts/NAME/kubelet.journal` in the bundle.",
@@ -65,7 +65,7 @@ def kubelet_not_running(case: Case) -> Iterator[Finding]:
 
 @cause(
     "host-unit-failed",
-    Stage.HOST,
+    Rank(Stage.HOST),
     On.EVIDENCE,
     means="Host: the kubelet runs, and the container runtime or a unit that sets the node up has failed.",
     advice="Read that unit's journal under `hosts/NAME/` in the bundle.",
@@ -84,7 +84,7 @@ def host_unit_failed(case: Case) -> Iterator[Finding]:
 
 @cause(
     "kubelet-logs-error",
-    Stage.JOINING,
+    Rank(Stage.JOINING),
     On.EVIDENCE,
     means="The kubelet has not joined, and logs an error that healthy ones do not, and that is no known failure.",
     advice="Read the lines around it in the kubelet's journal, which is in the bundle.",
@@ -108,7 +108,7 @@ def kubelet_logs_error(case: Case) -> Iterator[Finding]:
     route = _route_note(logs, best)
     if best.weight is Weight.KNOWN_CAUSE or route:
         is_the_clocks = chain.doubts_the_time(best.text) and clock_is_far_off(case)
-        rank = AFTER_THE_HOSTS_OWN_TROUBLE if is_the_clocks else Stage.HOST + 1
+        rank = AFTER_THE_HOSTS_OWN_TROUBLE if is_the_clocks else Rank(Stage.HOST, 1)
     else:
         rank = AFTER_THE_HOSTS_OWN_TROUBLE
     finding = finding_of(clues, rank, symptom, route)
@@ -182,4 +182,4 @@ def _about_unit(case: Case, lead: str, unit: str, clues: list[Clue], state: str)
 def _users_own(case: Case, clues: list[Clue]) -> Iterator[Finding]:
     """So that the user's own code is among the findings."""
     if clues and clues[0].entry and clues[0].entry.is_users:
-        yield replace(finding_of(clues, Stage.ROOT, Finding("")), object=f"host/{case.name}")
+        yield replace(finding_of(clues, Rank(Stage.ROOT), Finding("")), object=f"host/{case.name}")

@@ -59,7 +59,7 @@ def _operator_trouble(case: Case) -> list[Finding]:
         return []
     # For the cluster as a whole nothing is excused, so what would be shows as a warning.
     strict = replace(case, name=CLUSTER, verdicts={"operators": operators(case.facts, case.plan, CLUSTER)})
-    return [softened(case, each) for each in causes_of(strict) if Stage.CLUSTER < each.rank < Stage.RUN]
+    return [softened(case, each) for each in causes_of(strict) if each.stage is Stage.CLUSTER]
 
 
 def _conclude(result: Result, findings: list[Finding], otherwise: str) -> None:

@@ -79,4 +79,4 @@ def log_keys(finding: Finding) -> list[LogKey]:
     if not finding.container:
         return []
     current = LogKey(finding.pod or finding.object.removeprefix("pod/"), finding.container)
-    return [current._replace(previous=True), current] if finding.code == "pod-crash-looping" else [current]
+    return [current._replace(previous=True), current] if finding.has_crashed else [current]

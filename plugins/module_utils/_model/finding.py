@@ -4,8 +4,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from enum import IntEnum
+from typing import NamedTuple
 
 from .objects import Obj, text
 from .text import Named, natural, one_line, some
@@ -15,7 +16,7 @@ LONGEST_HEADLINE = 599
 
 
 class Stage(IntEnum):
-    """Root causes come before their consequences. A rank is a stage, plus a number that orders its causes."""
+    """Root causes come before their consequences. The values leave room for a hundred places in each stage."""
 
     ACCESS = 100
     NAMES = 200
@@ -30,6 +31,23 @@ class Stage(IntEnum):
     CLUSTER = 1100
     RUN = 1200
     AHEAD = 1300  # trouble to come, on a node that may be usable now
+
+
+class Rank(NamedTuple):
+    """Where a cause stands among the others. Ranks compare as tuples."""
+
+    stage: Stage
+    place: int = 0  # within the stage
+
+    @property
+    def number(self) -> int:
+        """As a report writes it."""
+        return self.stage + self.place
+
+    @classmethod
+    def of(cls, number: int) -> Rank:
+        stage = max((each for each in Stage if each <= number), default=Stage.ACCESS)
+        return cls(stage, number - stage)
 
 
 class Severity(Named):
@@ -57,15 +75,19 @@ class Finding:
     evidence: str = ""
     since: str | None = None
     code: str = ""
-    rank: int = 0
+    quote: str = ""  # the cluster's own words, such as an event's, which follow the message
+    notes: tuple[str, ...] = ()  # further clauses, which end the sentence
+    rank: Rank | None = None
+    explained: int = 0  # how well its log explains it, which orders findings of one rank; the lowest leads
     node: str | None = None
     check: str = ""
     severity: Severity = Severity.ERROR
     outlook: Outlook | None = None
-    variety: str = ""  # tells apart findings of one code that rank differently
+    variant: str = ""  # one of the variants that its cause declares, which has a rank of its own
     topic: str = ""  # findings of one code and topic are one cause, on however many nodes
     pod: str = ""  # with `container`, whose log explains it, as namespace/name
     container: str = ""
+    has_crashed: bool = False  # the container has, so the log of its previous run says why
     elsewhere: bool = False
     before_run: bool = False
     files: tuple[str, ...] = ()  # evidence in the bundle, from the run's folder
@@ -76,7 +98,8 @@ class Finding:
 
     @classmethod
     def of(cls, data: Obj) -> Finding:
-        known = {name: data[name] for name in _FIELDS if name in data}
+        known = {name: data[name] for name in (*_WRITTEN_AS_THEY_ARE, *_OF_AUDITS) if name in data}
+        known["rank"], known["variant"] = Rank.of(data.get("rank", 0)), text(data, "variety")
         known["severity"] = Severity(data.get("severity", "error"))
         known["outlook"] = Outlook(data["outlook"]) if data.get("outlook") else None
         known["files"] = tuple(data.get("files", ()))
@@ -86,35 +109,54 @@ class Finding:
 
     def as_dict(self) -> Obj:
         return {
-            "code": self.code,
-            **{
-                name: getattr(self, name)
-                for name in _FIELDS
-                if name not in _OF_AUDITS or getattr(self, name) is not None
-            },
+            **{name: getattr(self, name) for name in _WRITTEN_AS_THEY_ARE},
+            **{name: getattr(self, name) for name in _OF_AUDITS if getattr(self, name) is not None},
             "message": self.sentence,
-            "rank": int(self.rank),
+            "rank": self.rank.number if self.rank else 0,
+            "variety": self.variant,
             "severity": self.severity.value,
             "outlook": self.outlook.value if self.outlook else None,
             "files": list(self.files),
         }
 
     @property
+    def wording(self) -> str:
+        said = f"{self.message}: {self.quote}" if self.quote else self.message
+        return one_line("; ".join([said, *self.notes]), 700)
+
+    @property
     def sentence(self) -> str:
-        message = one_line(self.message, 700)
-        return message + BEFORE_RUN if self.before_run else message
+        return self.wording + BEFORE_RUN if self.before_run else self.wording
+
+    @property
+    def stage(self) -> Stage:
+        return self.rank.stage if self.rank else Stage.RUN
 
     @property
     def is_of_access(self) -> bool:
-        return Stage.ACCESS <= self.rank < Stage.NAMES
+        return self.stage is Stage.ACCESS
 
     @property
-    def position(self) -> tuple[int, int, int, str]:
-        stage = Stage.ELSEWHERE if self.elsewhere else self.rank
-        return _SEVERITY_ORDER[self.severity], stage, self.rank, natural(self.node or "")
+    def position(self) -> tuple[int, Stage, Rank, int, str]:
+        """The key by which findings are ordered."""
+        stage, rank = Stage.ELSEWHERE if self.elsewhere else self.stage, self.rank or Rank(self.stage)
+        return _SEVERITY_ORDER[self.severity], stage, rank, self.explained, natural(self.node or "")
 
 
-_FIELDS = [field.name for field in fields(Finding)]
+_WRITTEN_AS_THEY_ARE = (
+    "code",
+    "hint",
+    "object",
+    "evidence",
+    "since",
+    "node",
+    "check",
+    "topic",
+    "pod",
+    "container",
+    "elsewhere",
+    "before_run",
+)
 _OF_AUDITS = ("accepted", "new", "counts")
 
 

@@ -83,7 +83,7 @@ def standing(finding: Finding) -> str:
 def _follows_from_a_join(finding: Finding, result: Result) -> bool:
     """An operator or a pool that turned unhappy during a wait is waiting for the broken nodes."""
     is_a_wait = next(iter(result.nodes.values())).timing is not None
-    of_cluster = finding.node is None and Stage.CLUSTER <= finding.rank < Stage.RUN
+    of_cluster = finding.node is None and finding.stage is Stage.CLUSTER
     return is_a_wait and of_cluster and not finding.before_run
 
 

@@ -84,7 +84,7 @@ def _completed(case: Case, finding: Finding, code: str) -> Finding:
     return replace(
         finding,
         code=declared.code,
-        rank=finding.rank or declared.rank,
+        rank=finding.rank or declared.variants.get(finding.variant, declared.rank),
         hint=finding.hint or declared.advice,
         outlook=finding.outlook or declared.outlook,
         severity=declared.severity if finding.severity is Severity.ERROR else finding.severity,

@@ -13,7 +13,8 @@ from enum import Enum, auto
 from typing import Any, NamedTuple, TypeVar, Union
 
 from .._model.facts import Facts
-from .._model.finding import Finding, Outlook, Severity
+from .._model.finding import Finding, Outlook, Rank, Severity
+from .._model.join_steps import Step
 from .._model.plan import Plan
 from .._model.streams import Stream
 from .._model.verdict import Problem, Reason, Verdict
@@ -105,12 +106,15 @@ Trigger = Union[Reason, On]
 @dataclass(frozen=True)
 class Cause:
     code: str
-    rank: int
+    rank: Rank
     means: str  # for the docs, in Markdown
     advice: str  # for the docs, and the hint of a finding that gives none
     outlook: Outlook = Outlook.MAY_HEAL
     severity: Severity = Severity.ERROR
     of_cluster: bool = False  # it belongs to no one node
+    variants: Mapping[str, Rank] = field(default_factory=dict)  # forms of it that stand elsewhere in the order
+    steps: tuple[Step, ...] = ()  # where the join may be stuck. With these, logs are read for what lies behind it
+    says_why: bool = False  # its findings give their own reason, so none is guessed from the node's other logs
 
 
 class Rule(NamedTuple):
@@ -142,7 +146,7 @@ def check(name: str, order: int, holds_when: str, **more: Any) -> Callable[[OfNo
 
 def cause(
     code: str,
-    rank: int,
+    rank: Rank,
     *when: Trigger,
     means: str,
     advice: str,

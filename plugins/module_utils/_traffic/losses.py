@@ -8,7 +8,8 @@ from enum import auto
 from typing import NamedTuple
 
 from .._checks.pods.network import network_type
-from .._model.finding import Finding, Outlook, Stage
+from .._model.finding import Finding, Outlook, Rank, Stage
+from .._model.join_steps import Step
 from .._model.verdict import Problem, Reason
 from .._rules.case import Case
 from .._rules.registry import cause
@@ -68,11 +69,13 @@ def _evidence(problem: Problem) -> str:
 
 @cause(
     "traffic-blocked",
-    Stage.TRAFFIC + 10,
+    Rank(Stage.TRAFFIC, 10),
     Why.BLOCKED,
     means="No packet crosses the pod network to the node and back, while an older node's do.",
     advice="Let the overlay's UDP port through the host's firewall and the network, both ways. If it is open, try "
     "without checksum offload: `ethtool -K INTERFACE tx off`.",
+    steps=(Step.TRAFFIC,),
+    says_why=True,
 )
 def traffic_blocked(case: Case, problem: Problem) -> Iterator[Finding]:
     kind = network_type(case.facts)
@@ -88,11 +91,13 @@ def traffic_blocked(case: Case, problem: Problem) -> Iterator[Finding]:
 
 @cause(
     "traffic-mtu",
-    Stage.TRAFFIC + 20,
+    Rank(Stage.TRAFFIC, 20),
     Why.TOO_LARGE,
     means="Small packets cross the pod network, and full-size ones are lost. TLS handshakes and downloads hang.",
     advice="The node's interface and every hop to the other nodes must carry the pod network's MTU plus the overlay's "
     "header: 50 bytes for VXLAN, 100 for OVN-Kubernetes. Compare `ip link` with an older node's, and the switch ports.",
+    steps=(Step.TRAFFIC,),
+    says_why=True,
 )
 def traffic_mtu(case: Case, problem: Problem) -> Iterator[Finding]:
     losses: list[Loss] = problem.subject
@@ -110,11 +115,13 @@ def traffic_mtu(case: Case, problem: Problem) -> Iterator[Finding]:
 
 @cause(
     "service-unreachable",
-    Stage.TRAFFIC + 30,
+    Rank(Stage.TRAFFIC, 30),
     Why.NO_SERVICE,
     means="The probe pod cannot connect to the Service `kubernetes`.",
     advice="Read the log of the node's kube-proxy, or of the network plugin that does its work. Check the host's "
     "firewall and routes for the Service network.",
+    steps=(Step.TRAFFIC,),
+    says_why=True,
 )
 def service_unreachable(case: Case, problem: Problem) -> Iterator[Finding]:
     yield Finding(problem.message, evidence=_evidence(problem))
@@ -122,11 +129,13 @@ def service_unreachable(case: Case, problem: Problem) -> Iterator[Finding]:
 
 @cause(
     "dns-failing",
-    Stage.TRAFFIC + 40,
+    Rank(Stage.TRAFFIC, 40),
     Why.NO_DNS,
     means="The probe pod cannot resolve a Service's name.",
     advice="Check port 53 from the node's pods to the cluster's DNS, the node's DNS cache if it has one, and the "
     "kubelet's `clusterDNS`.",
+    steps=(Step.TRAFFIC,),
+    says_why=True,
 )
 def dns_failing(case: Case, problem: Problem) -> Iterator[Finding]:
     yield Finding(problem.message, evidence=_evidence(problem))
@@ -134,7 +143,7 @@ def dns_failing(case: Case, problem: Problem) -> Iterator[Finding]:
 
 @cause(
     "probe-not-possible",
-    Stage.TRAFFIC + 50,
+    Rank(Stage.TRAFFIC, 50),
     Why.NO_PROBE,
     means="`probe_pod` was asked for, and the pod could not be run.",
     advice="Bind the ClusterRole `nodegate-probe`. Give a `probe_image` with bash that the node can pull, or a "

@@ -8,7 +8,7 @@ from enum import auto
 from typing import NamedTuple
 
 from ..._model.facts import Facts
-from ..._model.finding import Finding, Outlook, Stage
+from ..._model.finding import Finding, Outlook, Rank, Stage
 from ..._model.nodes import is_cordoned
 from ..._model.objects import Obj, describe_condition, dicts, is_true, text
 from ..._model.operators import complaints
@@ -139,7 +139,7 @@ def nodes_in_update(facts: Facts) -> set[str]:
 
 @cause(
     "operator-missing",
-    Stage.CLUSTER + 1,
+    Rank(Stage.CLUSTER, 1),
     Why.NO_OPERATOR,
     means="A ClusterOperator does not exist.",
     advice="Check its name in `operators`.",
@@ -152,7 +152,7 @@ def operator_missing(case: Case, problem: Problem) -> Iterator[Finding]:
 
 @cause(
     "operator-flapping",
-    Stage.CLUSTER + 3,
+    Rank(Stage.CLUSTER, 3),
     Why.UNHEALTHY,
     means="An operator flipped three times or more.",
     advice="Read the flips in the timeline, and the findings above this one.",
@@ -167,7 +167,7 @@ def operator_flapping(case: Case, problem: Problem) -> Iterator[Finding]:
 
 @cause(
     "operator-degraded",
-    Stage.CLUSTER + 4,
+    Rank(Stage.CLUSTER, 4),
     Why.UNHEALTHY,
     means="An operator is Degraded, or Failing.",
     advice="Read its message and its log.",
@@ -179,7 +179,7 @@ def operator_degraded(case: Case, problem: Problem) -> Iterator[Finding]:
 
 @cause(
     "operator-unavailable",
-    Stage.CLUSTER + 5,
+    Rank(Stage.CLUSTER, 5),
     Why.UNHEALTHY,
     means="An operator is not Available.",
     advice="Read its message and its log.",
@@ -191,7 +191,7 @@ def operator_unavailable(case: Case, problem: Problem) -> Iterator[Finding]:
 
 @cause(
     "operator-progressing",
-    Stage.CLUSTER + 6,
+    Rank(Stage.CLUSTER, 6),
     Why.UNHEALTHY,
     means="An operator is still rolling something out.",
     advice="Look at what its message names.",

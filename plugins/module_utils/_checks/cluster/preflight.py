@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ..._model.finding import Finding, Severity, Stage
+from ..._model.finding import Finding, Rank, Severity, Stage
 from ..._model.names import is_valid_name, short_name
 from ..._model.nodes import is_control_plane, is_cordoned, is_dead
 from ..._model.objects import condition, is_true, labels_of, parse_time, text
@@ -23,7 +23,7 @@ _RENAME = "Give the host a name of its own, or set nodegate_node_name to the nam
 
 @cause(
     "node-name-duplicate",
-    Stage.NAMES + 1,
+    Rank(Stage.NAMES, 1),
     On.PREFLIGHT,
     means="Preflight: several hosts would join under one name.",
     advice="Give each host its own name.",
@@ -36,7 +36,7 @@ def node_name_duplicate(case: Case) -> Iterator[Finding]:
 
 @cause(
     "node-name-invalid",
-    Stage.NAMES + 2,
+    Rank(Stage.NAMES, 2),
     On.PREFLIGHT,
     means="Preflight: the name is no DNS name, or is `localhost`.",
     advice="Set the host's name, or `nodegate_node_name`.",
@@ -49,7 +49,7 @@ def node_name_invalid(case: Case) -> Iterator[Finding]:
 
 @cause(
     "node-already-live",
-    Stage.NAMES + 3,
+    Rank(Stage.NAMES, 3),
     On.PREFLIGHT,
     means="Preflight: a live Node has this name.",
     advice="To go on with a scaleup, set `nodegate_resume`. "

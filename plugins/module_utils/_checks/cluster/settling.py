@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from enum import auto
 
 from ..._model.facts import Facts
-from ..._model.finding import Finding, Outlook, Stage
+from ..._model.finding import Finding, Outlook, Rank, Stage
 from ..._model.labels import matches_all
 from ..._model.objects import (
     Obj,
@@ -132,7 +132,7 @@ def to_the_nodes_that_hold_it(case: Case, problem: Problem) -> Iterator[tuple[st
 
 @cause(
     "pool-degraded",
-    Stage.CLUSTER + 2,
+    Rank(Stage.CLUSTER, 2),
     Why.POOL_DEGRADED,
     means="A MachineConfigPool is Degraded.",
     advice="Look at the node that it names.",
@@ -144,7 +144,7 @@ def pool_degraded(case: Case, problem: Problem) -> Iterator[Finding]:
 
 @cause(
     "pool-updating",
-    Stage.CLUSTER + 7,
+    Rank(Stage.CLUSTER, 7),
     Why.POOL_UPDATING,
     means="A pool has machines left to update. The message names those that hold it up.",
     advice="Look at those nodes, or allow more time.",
@@ -158,7 +158,7 @@ def pool_updating(case: Case, problem: Problem) -> Iterator[Finding]:
 
 @cause(
     "cluster-version-unsettled",
-    Stage.CLUSTER + 8,
+    Rank(Stage.CLUSTER, 8),
     Why.VERSION_UNSETTLED,
     means="The ClusterVersion is Progressing or Failing.",
     advice="Run `oc adm upgrade`.",
@@ -172,7 +172,7 @@ def cluster_version_unsettled(case: Case, problem: Problem) -> Iterator[Finding]
 
 @cause(
     "node-not-gone",
-    Stage.CLUSTER + 9,
+    Rank(Stage.CLUSTER, 9),
     Why.NODES_REMAIN,
     means="A Node that must be gone is still there.",
     advice="Look at its Machine, its drain and its finalizers.",

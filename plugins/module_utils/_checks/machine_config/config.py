@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from enum import auto
 
 from ..._model.facts import Facts
-from ..._model.finding import Finding, Outlook, Stage
+from ..._model.finding import Finding, Outlook, Rank, Stage
+from ..._model.join_steps import Step
 from ..._model.nodes import boot_id, is_cordoned
 from ..._model.objects import Obj, is_true, name_of, number
 from ..._model.plan import Plan
@@ -164,11 +165,13 @@ def stuck_updates(case: Case, names: set[str]) -> Iterator[tuple[str, Problem]]:
 
 @cause(
     "machine-config-degraded",
-    Stage.READINESS + 4,
+    Rank(Stage.READINESS, 4),
     Why.DEGRADED,
     Why.SEVERAL_POOLS,
     means="The machine config daemon gave up, or several custom pools select the node.",
     advice="Read the daemon's log, or correct the node's labels.",
+    steps=(Step.MACHINE_CONFIG, Step.IMAGES),
+    says_why=True,
 )
 def machine_config_degraded(case: Case, problem: Problem) -> Iterator[Finding]:
     state, reason = noted(case.node, "state"), noted(case.node, "reason")
@@ -177,12 +180,14 @@ def machine_config_degraded(case: Case, problem: Problem) -> Iterator[Finding]:
     else:
         # The daemon tries again after Degraded, and never after Unreconcilable.
         outlook = Outlook.LASTING if state == "Unreconcilable" else None
-        yield Finding(f"its config state is {state}: {reason}", _daemon_hint(case), evidence=reason, outlook=outlook)
+        yield Finding(
+            f"its config state is {state}", _daemon_hint(case), evidence=reason, quote=reason, outlook=outlook
+        )
 
 
 @cause(
     "machine-config-pending",
-    Stage.READINESS + 5,
+    Rank(Stage.READINESS, 5),
     Why.NO_POOL,
     Why.DAEMON_NOT_RUN,
     Why.UPDATING,
@@ -190,6 +195,7 @@ def machine_config_degraded(case: Case, problem: Problem) -> Iterator[Finding]:
     means="The node does not have its pool's config yet. The message names the node that holds the pool up.",
     advice="Look at that node, or read the daemon's log.",
     outlook=Outlook.NORMAL,
+    steps=(Step.MACHINE_CONFIG,),
 )
 def machine_config_pending(case: Case, problem: Problem) -> Iterator[Finding]:
     ahead = pools.holders(case.facts, problem.subject) if problem.reason is Why.WAITS_ITS_TURN else {}

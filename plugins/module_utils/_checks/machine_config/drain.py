@@ -10,7 +10,7 @@ from enum import auto
 
 from ..._model.evidence import log_keys
 from ..._model.facts import Facts
-from ..._model.finding import Finding, Outlook, Stage
+from ..._model.finding import Finding, Outlook, Rank, Stage
 from ..._model.nodes import is_cordoned
 from ..._model.objects import Obj, key_of, name_of, namespace_of, text, time_at
 from ..._model.plan import Plan
@@ -55,7 +55,7 @@ def problems(facts: Facts, name: str) -> Iterator[Problem]:
 
 @cause(
     "drain-blocked",
-    Stage.NODE + 5,
+    Rank(Stage.NODE, 5),
     Why.DRAIN_UNFINISHED,
     means="The drain for a new machine config waits on a pod, or a PodDisruptionBudget refuses it.",
     advice="Look at that pod, or at the PodDisruptionBudgets.",

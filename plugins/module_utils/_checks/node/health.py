@@ -5,15 +5,17 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from enum import auto
 
 from ..._model.facts import Facts
-from ..._model.finding import Finding, Outlook, Stage
+from ..._model.finding import Finding, Outlook, Rank, Stage
+from ..._model.join_steps import JOINING_STEPS, POD_STEPS, Step
 from ..._model.nodes import boot_id, has_fresh_lease
 from ..._model.objects import condition, describe_condition, is_true, text, time_at
 from ..._model.plan import Plan
 from ..._model.streams import LEASES
-from ..._model.text import plural, span
+from ..._model.text import one_line, plural, span
 from ..._model.verdict import HOLDS, Problem, Reason, Verdict, fails, holds_unless
 from ..._rules.case import Case, changed_at
 from ..._rules.registry import Needs, On, Right, Role, cause, check, lead
@@ -23,6 +25,9 @@ from .joining import to_its_client_csr
 PRESSURES = ("MemoryPressure", "DiskPressure", "PIDPressure")
 _NO_CNI = re.compile(
     r"(?i)NetworkPluginNotReady|no CNI configuration|cni plugin not initialized|cni config uninitialized"
+)
+_NO_CNI_FILE = re.compile(
+    r"(?i)(?:docker: network plugin is not ready: )?(?:no cni|cni plugin not init|cni config unin)"
 )
 _RUNTIME_DOWN = re.compile(r"container runtime is down|PLEG is not healthy")
 
@@ -89,10 +94,11 @@ lead(Why.NO_HEARTBEAT)(to_its_client_csr)
 
 @cause(
     "node-rebooting",
-    Stage.NODE + 2,
+    Rank(Stage.NODE, 2),
     On.FAILURE,
     means="It rebooted twice or more during the run.",
     advice="Read the previous boot's journal.",
+    steps=(Step.MACHINE_CONFIG, Step.START),
 )
 def node_rebooting(case: Case) -> Iterator[Finding]:
     if (count := case.facts.reboots.get(case.name, 0)) >= 2:
@@ -105,11 +111,12 @@ def node_rebooting(case: Case) -> Iterator[Finding]:
 
 @cause(
     "node-not-rebooted",
-    Stage.NODE + 3,
+    Rank(Stage.NODE, 3),
     Why.OLD_BOOT,
     means="It still reports the boot from before an upgrade.",
     advice="Check that the host rebooted, and that its kubelet started.",
     outlook=Outlook.NORMAL,
+    steps=JOINING_STEPS,
 )
 def node_not_rebooted(case: Case, problem: Problem) -> Iterator[Finding]:
     message = f"the Node still reports the boot {boot_id(case.node)} from before the reboot"
@@ -118,10 +125,11 @@ def node_not_rebooted(case: Case, problem: Problem) -> Iterator[Finding]:
 
 @cause(
     "heartbeat-stale",
-    Stage.NODE + 4,
+    Rank(Stage.NODE, 4),
     Why.NO_HEARTBEAT,
     means="Its Lease is old and does not move, whatever the Node says.",
     advice="Check the host and its kubelet.",
+    steps=JOINING_STEPS,
 )
 def heartbeat_stale(case: Case, problem: Problem) -> Iterator[Finding]:
     renewed = text(case.facts.lease(case.name), "spec", "renewTime")
@@ -137,23 +145,31 @@ def heartbeat_stale(case: Case, problem: Problem) -> Iterator[Finding]:
 
 @cause(
     "node-pressure",
-    Stage.NODE + 6,
+    Rank(Stage.NODE, 6),
     Why.PRESSURE,
     means="Memory, disk or PID pressure.",
     advice="Free what the message names.",
+    steps=(Step.READY,),
 )
 def node_pressure(case: Case, problem: Problem) -> Iterator[Finding]:
-    said, found = problem.message, problem.subject
-    yield Finding(said, case.describe_node, evidence=said, since=changed_at(found), topic=text(found, "type"))
+    yield replace(_of_condition(case, problem), topic=text(problem.subject, "type"))
+
+
+def _of_condition(case: Case, problem: Problem) -> Finding:
+    found = problem.subject
+    state = f"{text(found, 'type')}={text(found, 'status')}" if found else problem.message
+    quote = text(found, "message") or text(found, "reason")
+    return Finding(state, case.describe_node, evidence=problem.message, since=changed_at(found), quote=quote)
 
 
 @cause(
     "cni-not-configured",
-    Stage.PODS + 80,
+    Rank(Stage.PODS, 80),
     Why.NOT_READY,
     means="The node has no CNI file.",
     advice="Look at the network plugin's pod, which writes it.",
     outlook=Outlook.NORMAL,
+    steps=POD_STEPS,
 )
 def cni_not_configured(case: Case, problem: Problem) -> Iterator[Finding]:
     if _NO_CNI.search(problem.message):
@@ -163,23 +179,27 @@ def cni_not_configured(case: Case, problem: Problem) -> Iterator[Finding]:
             f"The network plugin's pod writes it: {listing}",
             evidence=problem.message,
             since=changed_at(problem.subject),
+            notes=_runtimes_own_reason(text(problem.subject, "message")),
         )
+
+
+def _runtimes_own_reason(said: str) -> tuple[str, ...]:
+    """Where the Ready condition says more than that there is no CNI file."""
+    _, has_reason, reason = said.partition("\n")[0].rpartition("message:")
+    reason = reason.removeprefix("Network plugin returns error:").strip()
+    return (f"the runtime says: {one_line(reason, 200)}",) if has_reason and not _NO_CNI_FILE.match(reason) else ()
 
 
 @cause(
     "node-not-ready",
-    Stage.READINESS + 1,
+    Rank(Stage.READINESS, 1),
     Why.NOT_READY,
     means="Ready is not True, or the network is unavailable. A container runtime that is down ranks before all pods.",
     advice="Read the condition in the message.",
     outlook=Outlook.NORMAL,
+    variants={"runtime": Rank(Stage.NODE, 7)},
+    steps=(Step.READY, Step.START, Step.NETWORK),
 )
 def node_not_ready(case: Case, problem: Problem) -> Iterator[Finding]:
-    said, since = problem.message, changed_at(problem.subject)
-    if _RUNTIME_DOWN.search(said):
-        rank, outlook = Stage.NODE + 7, Outlook.MAY_HEAL
-        yield Finding(
-            said, case.describe_node, evidence=said, since=since, variety="runtime", rank=rank, outlook=outlook
-        )
-    else:
-        yield Finding(said, case.describe_node, evidence=said, since=since)
+    found = _of_condition(case, problem)
+    yield replace(found, variant="runtime", outlook=Outlook.MAY_HEAL) if _RUNTIME_DOWN.search(found.quote) else found

@@ -10,7 +10,8 @@ from ..._approval.policy import Ruling, rule_on
 from ..._approval.refusals import MAX_CLIENT_AGE
 from ..._model.csr_request import Csr
 from ..._model.facts import Facts
-from ..._model.finding import Finding, Outlook, Stage
+from ..._model.finding import Finding, Outlook, Rank, Stage
+from ..._model.join_steps import JOINING_STEPS
 from ..._model.names import short_name
 from ..._model.objects import describe_condition, is_terminating, text, texts
 from ..._model.plan import Plan
@@ -64,7 +65,7 @@ def to_its_client_csr(case: Case, problem: Problem) -> Iterator[tuple[str, Probl
 
 @cause(
     "node-name-mismatch",
-    Stage.JOINING + 1,
+    Rank(Stage.JOINING, 1),
     Why.NO_NODE,
     means="The host asks under another form of the name.",
     advice="Set `nodegate_node_name` to the kubelet's name, or correct the host's.",
@@ -93,7 +94,7 @@ def mismatch(expected: str, other: str, how: str, outlook: Outlook | None = None
 
 @cause(
     "csr-refused",
-    Stage.JOINING + 2,
+    Rank(Stage.JOINING, 2),
     Why.CSR_OPEN,
     means="A CSR breaks [a rule](approvals.md), or someone denied it.",
     advice="Read the reason and the requester before approving it by hand.",
@@ -110,7 +111,7 @@ def csr_refused(case: Case, problem: Problem) -> Iterator[Finding]:
 
 @cause(
     "csr-not-issued",
-    Stage.JOINING + 3,
+    Rank(Stage.JOINING, 3),
     Why.CSR_OPEN,
     means="A CSR is approved and not signed.",
     advice="Check kube-controller-manager.",
@@ -131,7 +132,7 @@ def csr_not_issued(case: Case, problem: Problem) -> Iterator[Finding]:
 
 @cause(
     "client-csr-pending",
-    Stage.JOINING + 4,
+    Rank(Stage.JOINING, 4),
     Why.CSR_OPEN,
     means="A valid client CSR waits, and this task did not approve it.",
     advice="Use `node_gate` with `nodes`, or read the error in the message.",
@@ -145,11 +146,12 @@ def client_csr_pending(case: Case, problem: Problem) -> Iterator[Finding]:
 
 @cause(
     "csr-never-filed",
-    Stage.JOINING + 5,
+    Rank(Stage.JOINING, 5),
     Why.NO_NODE,
     means="No client CSR came for this name. The message lists the unclaimed names that did ask.",
     advice="Read the kubelet's journal on the host.",
     outlook=Outlook.NORMAL,
+    steps=JOINING_STEPS,
 )
 def csr_never_filed(case: Case, problem: Problem) -> Iterator[Finding]:
     if _has_never_asked(case):
@@ -161,11 +163,12 @@ def csr_never_filed(case: Case, problem: Problem) -> Iterator[Finding]:
 
 @cause(
     "node-not-registered",
-    Stage.JOINING + 7,
+    Rank(Stage.JOINING, 7),
     Why.NO_NODE,
     means="It has a client certificate, and there is no Node.",
     advice="Read the kubelet's journal.",
     outlook=Outlook.NORMAL,
+    steps=JOINING_STEPS,
 )
 def node_not_registered(case: Case, problem: Problem) -> Iterator[Finding]:
     if open_csr(case, "client"):
@@ -179,7 +182,7 @@ def node_not_registered(case: Case, problem: Problem) -> Iterator[Finding]:
 
 @cause(
     "node-deleting",
-    Stage.NODE + 1,
+    Rank(Stage.NODE, 1),
     Why.BEING_DELETED,
     means="The Node is being deleted.",
     advice="Look at its finalizers.",

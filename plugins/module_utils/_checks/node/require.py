@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from enum import auto
 
 from ..._model.facts import Facts
-from ..._model.finding import Finding, Outlook, Stage
+from ..._model.finding import Finding, Outlook, Rank, Stage
 from ..._model.plan import CLUSTER, Plan, Requirement
 from ..._model.streams import OPERATORS, Stream, node_pods_stream
 from ..._model.verdict import HOLDS, Problem, Reason, Verdict, fails
@@ -52,7 +52,7 @@ def judge(facts: Facts, requirement: Requirement, name: str) -> Verdict:
 
 @cause(
     "requirement-unmet",
-    Stage.READINESS + 9,
+    Rank(Stage.READINESS, 9),
     Why.QUERY_FALSE,
     means="A query of `require` is not true.",
     advice="Hold the query against the object.",

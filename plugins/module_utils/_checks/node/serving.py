@@ -9,7 +9,8 @@ from enum import auto
 from ..._approval.policy import refusal_of
 from ..._model.csr_request import Csr
 from ..._model.facts import KUBELET, Facts
-from ..._model.finding import Finding, Outlook, Stage
+from ..._model.finding import Finding, Outlook, Rank, Stage
+from ..._model.join_steps import Step
 from ..._model.objects import created
 from ..._model.plan import Plan
 from ..._model.streams import CSRS
@@ -89,7 +90,7 @@ def to_its_serving_csr(case: Case, problem: Problem) -> Iterator[tuple[str, Prob
 
 @cause(
     "serving-csr-pending",
-    Stage.READINESS + 2,
+    Rank(Stage.READINESS, 2),
     Why.CSR_WAITING,
     Why.NO_ANSWER,
     means="The serving CSR waits, so the node gives no logs and no exec.",
@@ -110,26 +111,27 @@ def serving_csr_pending(case: Case, problem: Problem) -> Iterator[Finding]:
 
 @cause(
     "kubelet-unreachable",
-    Stage.READINESS + 3,
+    Rank(Stage.READINESS, 3),
     Why.CSR_WAITING,
     Why.NO_ANSWER,
     means="The kubelet does not answer through the API server.",
     advice="Check port 10250 from the control plane, and the kubelet's certificate.",
     last_resort=True,
+    steps=(Step.SERVING,),
 )
 def kubelet_unreachable(case: Case, problem: Problem) -> Iterator[Finding]:
     # Without the API server, a kubelet's silence says nothing about the kubelet.
     if case.run.lost or _open_serving_csr(case):
         return
-    message = f"the kubelet does not answer through the API server: {problem.message}"
     csr = newest_serving_csr(case.facts, case.name)
-    if not csr and "tls: internal" in problem.message:
-        message += "; it has no serving certificate and filed no CSR for one"
+    has_no_certificate = not csr and "tls: internal" in problem.message
     latest = csr.created if csr else created(case.node) or 0.0
     yield Finding(
-        message,
+        "the kubelet does not answer through the API server",
         case.command("get", "--raw", f"/api/v1/nodes/{case.name}/proxy/healthz"),
         evidence=problem.message,
+        quote=problem.message,
+        notes=("it has no serving certificate and filed no CSR for one",) if has_no_certificate else (),
         outlook=Outlook.NORMAL if case.facts.now - latest < 2 * FILING_TIME else None,
     )
 

@@ -9,7 +9,8 @@ from fnmatch import fnmatchcase
 from functools import lru_cache
 
 from ..._model.facts import Facts
-from ..._model.finding import Finding, Outlook, Stage
+from ..._model.finding import Finding, Outlook, Rank, Stage
+from ..._model.join_steps import Step
 from ..._model.nodes import is_cordoned
 from ..._model.objects import Obj, dicts, text
 from ..._model.plan import Plan
@@ -72,7 +73,7 @@ def schedulable(facts: Facts, plan: Plan, name: str) -> Verdict:
 
 @cause(
     "node-cordoned",
-    Stage.READINESS + 6,
+    Rank(Stage.READINESS, 6),
     Why.CORDONED,
     means="The node is cordoned.",
     advice="Uncordon it, unless an update is under way.",
@@ -89,26 +90,28 @@ def node_cordoned(case: Case, problem: Problem) -> Iterator[Finding]:
 
 @cause(
     "node-tainted",
-    Stage.READINESS + 7,
+    Rank(Stage.READINESS, 7),
     Why.TAINTED,
     means="It has a start-up or removal taint. The cloud provider's, and one for a small MTU, rank before all pods.",
     advice="Check the component that the message names.",
     outlook=Outlook.NORMAL,
+    variants={"cloud": Rank(Stage.NODE, 8), "mtu": Rank(Stage.NODE, 8)},
+    steps=(Step.READY,),
+    says_why=True,
 )
 def node_tainted(case: Case, problem: Problem) -> Iterator[Finding]:
     taint, owner = problem.subject, owner_of(problem.subject)
-    variety = {CLOUD: "cloud", NETWORK_MTU: "mtu"}.get(owner, "")
+    variant = {CLOUD: "cloud", NETWORK_MTU: "mtu"}.get(owner, "")
     why = (
-        "as its interface's MTU is too small for the overlay" if variety == "mtu" else f"which is for {owner} to remove"
+        "as its interface's MTU is too small for the overlay" if variant == "mtu" else f"which is for {owner} to remove"
     )
     yield Finding(
         f"{problem.message}, {why}",
         case.describe_node,
         evidence=describe_taint(taint),
         since=text(taint, "timeAdded") or None,
-        variety=variety,
-        rank=Stage.NODE + 8 if variety else 0,
-        outlook=Outlook.MAY_HEAL if variety == "mtu" else None,
+        variant=variant,
+        outlook=Outlook.MAY_HEAL if variant == "mtu" else None,
         topic=text(taint, "key"),
     )
 

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 
 from ..._model.facts import SERVER_VERSION, Facts
-from ..._model.finding import Finding, Severity, Stage
+from ..._model.finding import Finding, Rank, Severity, Stage
 from ..._model.nodes import is_control_plane, node_info
 from ..._model.plan import CLUSTER
 from ..._model.streams import NODES
@@ -18,7 +18,7 @@ from ..._rules.registry import On, cause
 
 @cause(
     "kubelet-version-skew",
-    Stage.AHEAD + 3,
+    Rank(Stage.AHEAD, 3),
     On.ALWAYS,
     means="The kubelet's minor version is not the control plane's. A wait warns of it too.",
     advice="Upgrade the node.",

@@ -8,7 +8,8 @@ from collections.abc import Iterable, Iterator
 from enum import auto
 from typing import Any, NamedTuple
 
-from ..._model.finding import Finding, Outlook, Stage
+from ..._model.finding import Finding, Outlook, Rank, Stage
+from ..._model.join_steps import POD_STEPS, Step
 from ..._model.objects import (
     Obj,
     annotation,
@@ -64,10 +65,12 @@ def pod_problems(required: Iterable[RequiredPod], unmet: Iterable[RequiredPod] =
 
 @cause(
     "pod-stuck-terminating",
-    Stage.PODS + 10,
+    Rank(Stage.PODS, 10),
     Why.POD_NOT_READY,
     means="A pod is past its grace period.",
     advice="Check the container runtime and the pod's finalizers.",
+    steps=(Step.PODS,),
+    says_why=True,
 )
 def pod_stuck_terminating(case: Case, problem: Problem) -> Iterator[Finding]:
     pod = problem.subject.pod
@@ -81,10 +84,12 @@ def pod_stuck_terminating(case: Case, problem: Problem) -> Iterator[Finding]:
 
 @cause(
     "image-pull-failing",
-    Stage.PODS + 30,
+    Rank(Stage.PODS, 30),
     Why.POD_NOT_READY,
     means="An image cannot be pulled.",
     advice="Check the registry, the pull secret and the host's proxy.",
+    steps=(Step.IMAGES,),
+    says_why=True,
 )
 def image_pull_failing(case: Case, problem: Problem) -> Iterator[Finding]:
     pod = problem.subject.pod
@@ -95,16 +100,18 @@ def image_pull_failing(case: Case, problem: Problem) -> Iterator[Finding]:
         # A runtime may report the image under another name than the event has.
         failures = [said for said in pulls if image in said] or (pulls if len(failing) == 1 else [])
         error = failures[-1] if failures else text(waiting, "message") or text(waiting, "reason")
-        message = f"{_label(pod, status, init)}, cannot pull {image}: {error}"
-        yield _about(case, problem.subject, message, error, topic=image)
+        message = f"{_label(pod, status, init)}, cannot pull {image}"
+        yield _about(case, problem.subject, message, error, quote=error, topic=image)
 
 
 @cause(
     "pod-crash-looping",
-    Stage.PODS + 40,
+    Rank(Stage.PODS, 40),
     Why.POD_NOT_READY,
     means="A container keeps exiting. The message quotes its log. An init container ranks before a failing pull.",
     advice="Read its `previous.log` in the bundle.",
+    variants={"init": Rank(Stage.PODS, 20)},
+    steps=(Step.NETWORK, Step.PODS),
 )
 def pod_crash_looping(case: Case, problem: Problem) -> Iterator[Finding]:
     pod, owner = problem.subject
@@ -122,8 +129,8 @@ def pod_crash_looping(case: Case, problem: Problem) -> Iterator[Finding]:
             f"{_label(pod, status, init)}, {plural(number(status, 'restartCount'), 'restart')}{_ovn_note(case, owner)}",
             text(ended, "message").strip() or (exit_status if ended else "CrashLoopBackOff"),
             hint=case.command("logs", "-n", namespace_of(pod), name_of(pod), "-c", container, "--previous"),
-            variety="init" if init else "",
-            rank=Stage.PODS + 20 if init else 0,
+            variant="init" if init else "",
+            has_crashed=True,
             topic=f"{owner}/{container}",
             container=container,
         )
@@ -131,17 +138,19 @@ def pod_crash_looping(case: Case, problem: Problem) -> Iterator[Finding]:
 
 @cause(
     "pod-missing",
-    Stage.PODS + 50,
+    Rank(Stage.PODS, 50),
     Why.NO_POD,
     means="A DaemonSet that the node needs has no pod on it.",
     advice="Read the event or the taint in the message.",
+    variants={"tainted": Rank(Stage.READINESS, 8)},
 )
 def pod_missing(case: Case, problem: Problem) -> Iterator[Finding]:
     key, daemonset = problem.subject.key, problem.subject.daemonset
     taints, is_waiting_for_taint = untolerated_taints(daemonset, case.node), False
+    failure = _last_warning(case, daemonset, "FailedCreate", "FailedPlacement", kind="DaemonSet") if daemonset else ""
     if not daemonset:
         why = "the DaemonSet does not exist"
-    elif failure := _last_warning(case, daemonset, "FailedCreate", "FailedPlacement", kind="DaemonSet"):
+    elif failure:
         why = failure
     elif not should_run(case.facts, daemonset, case.node):
         why = "the DaemonSet does not select the node"
@@ -150,24 +159,26 @@ def pod_missing(case: Case, problem: Problem) -> Iterator[Finding]:
     else:
         why = "the DaemonSet controller has made none"
     yield Finding(
-        f"no pod of {key} on the node: {why}",
+        f"no pod of {key} on the node" + ("" if failure else f": {why}"),
         case.command("describe", "daemonset", "-n", *key.split("/", 1)),
         f"daemonset/{key}",
         why,
         created_at(case.node),
         topic=key,
-        variety="tainted" if is_waiting_for_taint else "",
-        rank=Stage.READINESS + 8 if is_waiting_for_taint else 0,
+        quote=failure,
+        variant="tainted" if is_waiting_for_taint else "",
         outlook=Outlook.NORMAL if is_waiting_for_taint else None,
     )
 
 
 @cause(
     "pod-mount-failing",
-    Stage.PODS + 55,
+    Rank(Stage.PODS, 55),
     Why.POD_NOT_READY,
     means="A volume does not mount.",
     advice="Check that the Secret or ConfigMap exists, and that the node may read it.",
+    steps=(Step.PODS,),
+    says_why=True,
 )
 def pod_mount_failing(case: Case, problem: Problem) -> Iterator[Finding]:
     return _start_failure(case, problem.subject, "FailedMount", "FailedAttachVolume")
@@ -175,10 +186,12 @@ def pod_mount_failing(case: Case, problem: Problem) -> Iterator[Finding]:
 
 @cause(
     "pod-sandbox-failing",
-    Stage.PODS + 60,
+    Rank(Stage.PODS, 60),
     Why.POD_NOT_READY,
     means="The runtime cannot make the pod's sandbox.",
     advice="Read the container runtime's journal.",
+    steps=POD_STEPS,
+    says_why=True,
 )
 def pod_sandbox_failing(case: Case, problem: Problem) -> Iterator[Finding]:
     return _start_failure(case, problem.subject, "FailedCreatePodSandBox")
@@ -186,27 +199,31 @@ def pod_sandbox_failing(case: Case, problem: Problem) -> Iterator[Finding]:
 
 @cause(
     "pod-not-ready",
-    Stage.PODS + 90,
+    Rank(Stage.PODS, 90),
     Why.POD_NOT_READY,
     means="A pod that the node needs is not Ready, for none of the reasons above. A container that the runtime "
     "cannot create or start ranks beside one that crashes.",
     advice="Read the log of the container that is named.",
     outlook=Outlook.NORMAL,
     last_resort=True,
+    variants={"cannot-start": Rank(Stage.PODS, 49), "host-network": Rank(Stage.PODS, 70)},
+    steps=POD_STEPS,
 )
 def pod_not_ready(case: Case, problem: Problem) -> Iterator[Finding]:
     pod, owner = problem.subject
     found = statuses(pod)
     blocking = [status for status, init in found if init and not has_completed(status) and not status.get("ready")]
     unready = blocking[:1] or [status for status, init in found if not init and not status.get("ready")]
+    quote = ""
     if is_terminating(pod):
         state = "is terminating"
     elif not text(pod, "spec", "nodeName"):
-        state = f"is not scheduled: {text(condition(pod, 'PodScheduled'), 'message') or 'no scheduler has bound it'}"
+        quote = text(condition(pod, "PodScheduled"), "message")
+        state = "is not scheduled" if quote else "is not scheduled: no scheduler has bound it"
     elif unready:
         names, total = ", ".join(text(status, "name") for status in unready), sum(not init for _, init in found)
         waiting = mapping(unready[0], "state", "waiting")
-        doing = f"{text(waiting, 'reason')} {text(waiting, 'message')}".strip() or "running"
+        doing, quote = text(waiting, "reason") or "running", text(waiting, "message")
         if blocking:
             state = f"has its init container {names} ({doing}) unfinished"
         else:
@@ -221,11 +238,11 @@ def pod_not_ready(case: Case, problem: Problem) -> Iterator[Finding]:
         case,
         problem.subject,
         f"{key_of(pod)} {state}{_ovn_note(case, owner)}",
-        _last_warning(case, pod, "Unhealthy") or state,
+        _last_warning(case, pod, "Unhealthy") or quote or state,
         container=running[0] if running else "",
         outlook=Outlook.MAY_HEAL if cannot_start else None,
-        variety="host-network" if needs_no_cni else "",
-        rank=Stage.PODS + 49 if cannot_start else Stage.PODS + 70 if needs_no_cni else 0,
+        quote=quote,
+        variant="cannot-start" if cannot_start else "host-network" if needs_no_cni else "",
     )
 
 
@@ -246,9 +263,9 @@ def _start_failure(case: Case, owned: OwnedPod, *reasons: str) -> Iterator[Findi
         return
     found = [(at, said) for at, said in warnings(case, owned.pod, *reasons) if not HARMLESS.search(said)]
     # The kubelet follows each real failure with a summary that says only "timed out".
-    if telling := [each for each in found if not each[1].startswith("Unable to attach or mount")] or found:
-        evidence = "\n".join(said for _, said in telling[-5:])
-        yield _about(case, owned, f"{key_of(owned.pod)}: {telling[-1][1]}", evidence, since=timestamp(telling[0][0]))
+    if failures := [each for each in found if not each[1].startswith("Unable to attach or mount")] or found:
+        evidence = "\n".join(said for _, said in failures[-5:])
+        yield _about(case, owned, key_of(owned.pod), evidence, quote=failures[-1][1], since=timestamp(failures[0][0]))
 
 
 def _about(case: Case, owned: OwnedPod, message: str, evidence: str, **more: Any) -> Finding:

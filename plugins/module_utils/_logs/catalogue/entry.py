@@ -4,7 +4,9 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from enum import Enum, Flag, IntEnum, auto
+from enum import Flag, IntEnum, auto
+
+from ..._model.join_steps import Step
 
 
 class Place(Flag):
@@ -32,21 +34,6 @@ class Depth(IntEnum):
     ROOT = 0  # names the cause
     LINK = 1  # says what broke, and another line may say why
     SYMPTOM = 2  # better than saying nothing
-
-
-class Step(Enum):
-    """The part of a join that a failure stops."""
-
-    START = "start"  # the host's set-up, the runtime or the kubelet
-    REGISTRATION = "registration"  # the client CSR, the Node or its heartbeat
-    IMAGES = "images"
-    NETWORK = "network"
-    PODS = "pods"
-    READY = "ready"  # the Node's conditions and taints
-    MACHINE_CONFIG = "machine_config"
-    SERVING = "serving"  # logs and exec
-    TRAFFIC = "traffic"
-    ANY = "any"  # it can stop each of them, as a full disk does
 
 
 @dataclass(frozen=True, eq=False)  # quick to hash, since the whole catalogue is part of a cache's key
