@@ -18,7 +18,7 @@ from ansible.utils.display import Display
 from ..module_utils._jobs import dispatch
 from ..module_utils._jobs.options.specs import SPECS
 from ..module_utils._model.errors import Abandoned, InputError
-from ..module_utils._model.masking import MASK
+from ..module_utils._model.masking.text import MASK
 from ..module_utils._model.text import decode, one_line
 from ..module_utils._report.settings import report_root
 from . import scratch

@@ -14,13 +14,13 @@ from typing import Any
 
 from ansible.errors import AnsibleError
 
+from ..module_utils._host import script as host_script
 from ..module_utils._jobs.host import add_host
 from ..module_utils._jobs.options.environment import connection_options
 from ..module_utils._model.evidence import HostEvidence
 from ..module_utils._model.objects import text
 from ..module_utils._model.text import masked_line
 from ..module_utils._report.baseline import server_of
-from ..module_utils._sources import host as host_script
 from ..module_utils._sources.live.kubeconfig import connect
 from .internals import AnsibleAction, TaskResult
 from .variables import PREFIX

@@ -15,7 +15,7 @@ from ansible.errors import AnsibleError
 from ansible.parsing.splitter import parse_kv
 
 from ..module_utils._jobs.options.specs import SPECS
-from ..module_utils._model.masking import mask_text
+from ..module_utils._model.masking.text import mask_text
 from ..module_utils._model.text import printable
 from .variables import PREFIX
 

@@ -7,13 +7,13 @@ import shlex
 import time
 
 from plugins.module_utils._diagnosis.log_sources import NOT_JOINED, STEPS_BEHIND
+from plugins.module_utils._host import script as host_script
 from plugins.module_utils._model.evidence import CommandOutput, Evidence, HostEvidence
 from plugins.module_utils._model.facts import Facts
 from plugins.module_utils._model.finding import Finding, Outlook, Rank, Severity, Stage, ranked
 from plugins.module_utils._model.plan import Plan
 from plugins.module_utils._rulebook.diagnose import read_evidence
 from plugins.module_utils._rules.case import Case
-from plugins.module_utils._sources import host as host_script
 from tests.lab.real import host_faults
 from tests.support.stand_ins import by_arguments
 

@@ -6,7 +6,8 @@ from urllib.parse import quote
 import pytest
 from cryptography.hazmat.primitives.asymmetric import ec
 
-from plugins.module_utils._model.masking import MASK, hide_secrets_of, mask_messages, mask_object, mask_text
+from plugins.module_utils._model.masking.objects import mask_messages, mask_object
+from plugins.module_utils._model.masking.text import MASK, hide_secrets_of, mask_text
 from plugins.module_utils._model.text import one_line
 from tests.lab.csrs import key_pem
 from tests.support.leaks import EVIDENCE, IN_ONE_LINE, IN_SEVERAL_LINES, LEAKS, S

@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 
 from plugins.module_utils._checks.machine_config.pools import DAEMON
+from plugins.module_utils._host import script as host_script
 from plugins.module_utils._jobs.host import add_host
 from plugins.module_utils._model.evidence import HostEvidence, LogKey
-from plugins.module_utils._sources import host as host_script
 from tests.support import objects as make
 from tests.support.failed_joins import API, FAILED_JOINS, UNKNOWN
 from tests.support.hosts import CSRS, Host

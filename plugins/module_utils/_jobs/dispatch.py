@@ -12,7 +12,7 @@ from typing import Any
 
 from .._model.errors import InputError
 from .._model.evidence import HostEvidence
-from .._model.masking import hide_secrets_of
+from .._model.masking.text import hide_secrets_of
 from .._model.result import Ending, Result
 from .._model.text import one_line, printable_tree
 

@@ -10,6 +10,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
+from .._host.script import gaps
 from .._host.state import clock_offset
 from .._logs.catalogue.user_file import load_entries
 from .._model.errors import InputError
@@ -25,7 +26,6 @@ from .._report import report as reports
 from .._report.folder import ARCHIVE, BUNDLE, RunFolder
 from .._rulebook.diagnose import read_evidence
 from .._rules.case import Case
-from .._sources.host import gaps
 from .._state import timeline as timelines
 from .dispatch import for_ansible
 

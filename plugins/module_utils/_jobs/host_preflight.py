@@ -9,13 +9,13 @@ from collections.abc import Mapping
 from dataclasses import asdict, fields, replace
 from typing import Any
 
+from .._host import script as host_script
 from .._host.preflight import Candidate, Requirements, Route, preflight_findings
 from .._host.state import DISK_COMMAND
 from .._model.finding import Finding, Severity
 from .._model.no_proxy import host_and_port, proxy_to
 from .._model.objects import Obj
 from .._model.text import masked_line, one_line
-from .._sources import host as host_script
 from .._sources import host_requirements
 from .._sources.live.api import Api
 

@@ -15,7 +15,7 @@ from .._model.evidence import Evidence, LogKey, log_keys
 from .._model.facts import KUBELET, Facts
 from .._model.finding import Finding
 from .._model.kinds import KINDS, Kind
-from .._model.masking import mask_object
+from .._model.masking.objects import mask_object
 from .._model.objects import Obj, key_of, name_of, namespace_of, text
 from .._model.pods import event_subject, node_of
 from .._model.streams import Stream

@@ -61,10 +61,6 @@ def all_needs() -> tuple[Needs, ...]:
     return (COMMON, _FOR_NODES, APPROVING, require.NEEDS, *(each.needs for each in checks()), *of_rules)
 
 
-def host_commands() -> dict[str, str]:
-    return {name: command for needs in all_needs() for name, command in needs.host_commands.items()}
-
-
 def wanted_streams(facts: Facts, plan: Plan, *occasions: Trigger) -> dict[Stream, Use]:
     """The lists and watches of a run. Of two uses of one stream, the greater counts."""
     needed = list(_needs_of_run(plan, occasions))

@@ -191,3 +191,9 @@ def refinement(needs: Needs = NOTHING) -> Callable[[Refinement], Refinement]:
         return refine
 
     return declare
+
+
+def host_commands() -> dict[str, str]:
+    """What the rules want run on a host, by the name of its output."""
+    declared = [each.needs for found in RULES.values() for each in found] + [needs for _, needs in REFINEMENTS]
+    return {name: command for needs in declared for name, command in needs.host_commands.items()}

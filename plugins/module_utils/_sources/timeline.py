@@ -15,7 +15,7 @@ from .._model.evidence import CommandOutput, Evidence, HostEvidence, LogKey, Wan
 from .._model.facts import KUBELET, Answer
 from .._model.kinds import KINDS
 from .._model.layout import MANIFEST
-from .._model.masking import mask_messages
+from .._model.masking.objects import mask_messages
 from .._model.messages import Changed, Collected, Failed, Listed, Message, Recorded, Server
 from .._model.objects import Obj, key_of, mapping, number, parse_time, text
 from .._model.streams import Stream, Visibility

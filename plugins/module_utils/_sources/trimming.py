@@ -6,7 +6,7 @@ from __future__ import annotations
 from functools import cache
 from typing import Any
 
-from .._model.masking import mask_messages
+from .._model.masking.objects import mask_messages
 from .._model.objects import Obj, condition, dicts, mapping, text
 from .._model.pods import is_serving, restarts
 from .._rulebook.rulebook import all_needs

@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import IO, Any
 
 from .._model.evidence import Evidence
-from .._model.masking import mask_object
+from .._model.masking.objects import mask_object
 from .._model.objects import Obj
 from .._model.streams import Stream
 

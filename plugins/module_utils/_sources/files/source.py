@@ -11,7 +11,8 @@ from ..._model.errors import ApiError, InputError
 from ..._model.evidence import Evidence, Wanted
 from ..._model.facts import KUBELET, Answer
 from ..._model.kinds import KINDS
-from ..._model.masking import mask_object, mask_text
+from ..._model.masking.objects import mask_object
+from ..._model.masking.text import mask_text
 from ..._model.messages import Collected, Failed, Listed, Message, Recorded
 from ..._model.objects import Obj, created, dicts, dig, labels_of, mapping, texts, time_at
 from ..._model.pods import node_of

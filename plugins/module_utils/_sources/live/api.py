@@ -20,7 +20,7 @@ from urllib3 import HTTPHeaderDict, Timeout, exceptions
 
 from ..._model.csr_request import canonical
 from ..._model.errors import ApiError, InputError
-from ..._model.masking import MASK, mask_text
+from ..._model.masking.text import MASK, mask_text
 from ..._model.no_proxy import without_login
 from ..._model.objects import Obj, mapping, text, texts
 from ..._model.text import one_line

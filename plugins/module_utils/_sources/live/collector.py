@@ -9,7 +9,7 @@ from functools import partial
 from ..._model.errors import ApiError
 from ..._model.evidence import Evidence, HostEvidence, LogKey, Wanted
 from ..._model.kinds import KINDS, segment
-from ..._model.masking import mask_text
+from ..._model.masking.text import mask_text
 from ..._model.objects import Obj, key_of, mapping, name_of, namespace_of, number, text
 from ..._model.pods import is_serving, node_of, statuses
 from ..._model.streams import NODES, Stream

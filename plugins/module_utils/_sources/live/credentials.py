@@ -11,7 +11,7 @@ import time
 from typing import NamedTuple
 
 from ..._model.errors import InputError
-from ..._model.masking import mask_text
+from ..._model.masking.text import mask_text
 from ..._model.objects import Obj, dicts, mapping, text, time_at
 from ..._model.text import one_line
 from .kubeconfig import Connection, material, read_file

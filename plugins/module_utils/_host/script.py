@@ -9,8 +9,8 @@ from collections.abc import Mapping
 
 from .._logs.node_logs import SET_UP_UNITS
 from .._model.evidence import CommandOutput
-from .._model.masking import mask_text
-from .._rulebook.rulebook import host_commands
+from .._model.masking.text import mask_text
+from .._rules.registry import host_commands
 
 _JOURNAL = "journalctl --no-pager -n 2000 -o short-iso -u"
 _SHORT_JOURNAL = "journalctl --no-pager -n 500 -o short-iso"

@@ -5,7 +5,7 @@ from __future__ import annotations
 
 import re
 
-from .masking_names import is_secret_name, is_secret_variable
+from .names import is_secret_name, is_secret_variable
 
 Span = tuple[int, int]
 

@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable, Iterable
 from urllib.parse import unquote
 
-from .masking_values import Span, value_at
+from .values import Span, value_at
 
 Finder = Callable[[str, int], list[Span]]
 
