@@ -23,6 +23,7 @@
         data:
           nodegate:
             budget: "{{ nodegate_budget.recommendation }}"
+            slowdowns: "{{ nodegate_budget.slowdowns }}"
 
     - name: Give the advice
       ansible.builtin.debug:

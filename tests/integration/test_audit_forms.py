@@ -173,7 +173,7 @@ def test_a_real_must_gather_is_healthy_with_or_without_its_csrs(real, tmp_path):
     joins = run_module("budget_info", tmp_path / "out", source=str(folder))["join_times"]
     # A worker of each, by its CSR's creation and the Ready of its network-check-target pod.
     totals = {each["node"].partition(".")[0]: each["total"] for each in joins}
-    assert (len(totals), totals.get("ip-10-0-129-220", 78), totals.get("worker-0", 88)) == (6, 78, 88)
+    assert (len(totals), totals.get("ip-10-0-129-220", 78), totals.get("worker-0", 88)) == (3, 78, 88)
 
 
 @pytest.mark.parametrize("damage", BREAKS)

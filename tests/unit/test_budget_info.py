@@ -1,6 +1,10 @@
+import os
+import shutil
+from pathlib import Path
+
 import pytest
 
-from plugins.module_utils._budgets.joins import Sample
+from plugins.module_utils._budgets.joins import Sample, joins_in
 from plugins.module_utils._budgets.statistics import summary
 from tests.support import gathered
 from tests.support import objects as make
@@ -25,7 +29,7 @@ def test_an_unfinished_join_counts_as_at_least_that_long(samples, figures, at_le
 def join(folder, seconds, **options):
     world = World()
     Host(world, csr_at=20, ready_after=seconds - 30, pods_after=seconds - 20)
-    write_run(world, folder, nodes="w1", **options)
+    return write_run(world, folder, nodes="w1", **options)
 
 
 def test_phases_a_recommendation_and_a_replay(tmp_path):
@@ -60,8 +64,81 @@ def test_a_run_that_timed_out_is_not_dropped(tmp_path, observe_after, worst, low
     )
 
 
+@pytest.mark.parametrize(
+    ("milestones", "phases"),
+    [
+        ({}, {"first_csr": Sample(900, False)}),
+        ({"machine_created": 2}, {"machine_request": Sample(898, False)}),
+        (
+            {"machine_created": 2, "machine_provisioning": 5, "machine_provisioned": 65, "client_csr_filed": 265},
+            {
+                "machine_request": Sample(3),
+                "provisioning": Sample(60),
+                "first_csr": Sample(200),
+                "registration": Sample(635, False),
+            },
+        ),
+        (
+            {"machine_created": 2, "machine_provisioned": 62},
+            {"provisioning": Sample(60), "first_csr": Sample(838, False)},
+        ),
+    ],
+)
+def test_the_phases_of_a_machine_come_before_the_first_csr(milestones, phases):
+    node = {"joined": True, "ready": False, "ended_by": "timeout", "ended_at": 900, "late_by": None, "longest_stall": 1}
+    node.update(os="", skipped_checks={}, milestones=milestones)
+    found = joins_in({"nodes": {"w1": node}, "options": {"checks": []}})["w1"].phases
+    assert found == {**phases, "total": Sample(900, False), "longest_stall": Sample(1, False)}
+
+
 def test_with_neither_reports_nor_a_cluster_it_says_so(tmp_path):
     assert "holds no report of a join, and there is no cluster" in run_module("budget_info", tmp_path)["msg"]
+
+
+@pytest.mark.parametrize(
+    "content", [{}, b"PLAY [all] ***\nok: [w1]\n", {"notes.txt": "x"}, gathered.as_zip({"a": "b"})]
+)
+def test_a_source_that_was_named_is_never_replaced_by_the_live_cluster(tmp_path, content):
+    (tmp_path / "in").mkdir()
+    source = gathered.write(tmp_path / "in/source", content) if content else str(tmp_path / "in")
+    result = run_module("budget_info", tmp_path, source=source, host="https://127.0.0.1:1")
+    assert result["failed"]
+    assert result["msg"].startswith(f"source {source} holds no report of a join, and no must-gather")
+
+
+@pytest.mark.parametrize("form", ["zip", "gztar"])
+def test_reports_are_read_from_archives_and_copies_count_once(tmp_path, form):
+    first = join(tmp_path / "runs", 100)
+    join(tmp_path / "runs", 306, timeout=216)  # its bundle is a cluster's files too
+    for number in range(4):
+        shutil.copytree(first, tmp_path / f"runs/copy-{number}", ignore=shutil.ignore_patterns("timeline.jsonl"))
+    archive = shutil.make_archive(str(tmp_path / "downloads/artifacts"), form, tmp_path / "runs")
+    for source in (tmp_path / "runs", archive, tmp_path / "downloads"):
+        result = run_module("budget_info", tmp_path / "out", source=str(source), replay=[{"timeout": 60}])
+        assert (result["runs"], result["estimate"], result["replays"][0]["would_fail"]) == (2, False, 2)
+        assert result["notices"] == ["left out 4 duplicate reports"]
+
+
+def test_a_resumed_run_is_no_second_join(tmp_path):
+    join(tmp_path / "1", 306, timeout=216)
+    world = World()
+    host = Host(world, member=True)
+    host.set_node(Ready=False)
+    world.at(5, host.set_node, Ready=True)
+    write_run(world, tmp_path / "2", nodes="w1")
+    assert run_module("budget_info", tmp_path / "out", source=str(tmp_path / "2"))["joins"] == 1
+    join(tmp_path / "3", 100)  # a new host of that name
+    total = run_module("budget_info", tmp_path / "out", source=str(tmp_path))["phases"]["total"]
+    assert (total["count"], round(total["median"]), round(total["worst"])) == (2, 100, 216)
+
+
+def test_a_real_must_gather_gives_budgets_from_its_workers(tmp_path):
+    source = Path(os.environ.get("NODEGATE_MUST_GATHERS", "absent"), "must-gather-ovn.tar.xz")
+    if not source.is_file():
+        pytest.skip(f"NODEGATE_MUST_GATHERS names no folder with {source.name}")
+    result = run_module("budget_info", tmp_path, source=str(source))
+    assert [each["total"] for each in result["join_times"]] == [472, 414, 390]
+    assert result["recommendation"]["timeout"] == 12 * 60
 
 
 def approved(csr, at):
@@ -109,3 +186,17 @@ def test_files_tell_whether_a_job_without_the_gate_only_just_missed(tmp_path, pa
     assert (result["estimate"], result["recommendation"]["timeout"]) == (True, 17 * 60)
     assert (result["phases"]["total"]["unfinished"], result["join_times"][2]["milestones"]["usable"]) == (2, 642)
     assert result["notices"][-1] == "left out 1 node whose Ready changed long after the join: old"
+
+
+@pytest.mark.parametrize(
+    ("labels", "pod_made_at", "totals"),
+    [({}, -1487, [642]), ({"node-role.kubernetes.io/control-plane": ""}, -1487, []), ({}, -300, [None])],
+    ids=["worker", "control plane", "pod replaced by a rollout"],
+)
+def test_only_the_join_of_a_worker_is_timed(tmp_path, labels, pod_made_at, totals):
+    files = failed_scaleup()
+    node, pod = files["nodes.json"]["items"][0], files["pods.json"]["items"][0]
+    node["metadata"]["labels"].update(labels)
+    pod["metadata"]["creationTimestamp"] = make.stamp(pod_made_at)
+    result = run_module("budget_info", tmp_path / "out", source=gathered.write(tmp_path / "source", files))
+    assert [each["total"] for each in result["join_times"] if each["node"] == "late"] == totals

@@ -84,6 +84,20 @@ RESULTS = {
         "recommendation": _key(
             "dict", "C(timeout) and C(stall_timeout) in seconds, null with too few runs, and the C(rule).", "success"
         ),
+        "slowdowns": _key(
+            "list",
+            "Each C(phase) that has grown slower C(since) a run, its medians C(before) and C(after) in seconds, and in "
+            "C(differs) the versions that changed there, each with its C(before) and C(after).",
+            "success",
+            elements="dict",
+            version_added="2.0.0",
+        ),
+        "history": _key(
+            "dict",
+            "For each phase a list with each run's C(run), C(started_at), median C(seconds) and C(finished).",
+            "success",
+            version_added="2.0.0",
+        ),
         "join_times": _key(
             "list",
             "For an estimate, each join with its C(node), C(started_at), C(finished), C(total), C(phases), "

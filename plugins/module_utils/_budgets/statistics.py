@@ -44,7 +44,7 @@ def groups(joins: list[Join]) -> list[Obj]:
 def recommend(joins: list[Join], runs: int, min_runs: int, estimate: bool) -> Obj:
     joins = [join for join in joins if "total" in join.phases]
     basis = (
-        f"the timestamps of {plural(len(joins), 'node')}"
+        f"the timestamps of {plural(len(joins), 'worker')}"
         if estimate
         else f"{plural(len(joins), 'join')} in {plural(runs, 'run')}"
     )
@@ -57,7 +57,10 @@ def recommend(joins: list[Join], runs: int, min_runs: int, estimate: bool) -> Ob
         "enough": False,
     }
     if estimate and not joins:
-        return {**found, "rule": "no join has finished recently enough to recommend a budget from its timestamps"}
+        return {
+            **found,
+            "rule": "no budget is recommended: the timestamps show no finished join of a worker",
+        }
     if not joins or (not estimate and runs < min_runs):
         return {**found, "rule": f"too few runs to recommend a budget: {basis}, and min_runs is {min_runs}"}
     for option, phase in (("timeout", "total"), ("stall_timeout", "longest_stall")):

@@ -10,15 +10,18 @@ from .._checks.pods.daemonsets import RequiredPod, pod_stream
 from .._checks.pods.network import required_pods
 from .._model.csr_request import Csr
 from .._model.facts import Facts
+from .._model.nodes import is_control_plane
 from .._model.objects import Obj, condition, created, is_true, key_of, text, time_at
 from .._model.plan import Plan
-from .._model.pods import event_image, event_time, restarts
+from .._model.pods import event_image, event_time, restarts, statuses
 from .._model.streams import DAEMONSETS, NODES
 from .._model.text import some
 from .._rulebook.evidence_needed import NODE_EVENTS
 
 # What changed later than this after the Node was made tells of a reboot or an upgrade, not of the join.
 LONGEST_JOIN = 3600.0
+# A network pod that was made or restarted this long after its node turned Ready tells of a rollout or of a crash.
+_PODS_FOLLOW_WITHIN = 300.0
 _REFILED_WITHIN = 20 * 60.0  # a kubelet that is not approved files anew every 15 minutes
 _PULL_TIME = re.compile(r'" in (?:(\d{1,4})h)?(?:(\d{1,4})m(?!s))?([\d]{1,6}(?:\.\d+)?)(s|ms)')
 
@@ -34,13 +37,14 @@ class Trace(NamedTuple):
 
 
 def traces(facts: Facts, plan: Plan) -> dict[str, Trace | None]:
-    """None for a node whose join has left no trace."""
+    """None for a worker whose join has left no trace. The control plane came with the cluster, and joined nothing."""
     node_events: dict[str, list[Obj]] = {}
     for event in facts.all(NODE_EVENTS).values():
         if text(event, "involvedObject", "kind") == "Node":
             node_events.setdefault(text(event, "involvedObject", "name"), []).append(event)
-    found = {name: _of_node(facts, plan, name, node_events.get(name, [])) for name in facts.all(NODES)}
-    for name in sorted({csr.node for csr in facts.all_csrs() if csr.node} - found.keys()):
+    workers = [name for name, node in facts.all(NODES).items() if not is_control_plane(node)]
+    found = {name: _of_node(facts, plan, name, node_events.get(name, [])) for name in workers}
+    for name in sorted({csr.node for csr in facts.all_csrs() if csr.node} - facts.all(NODES).keys()):
         if asked := _bootstrap_csrs(facts, name, facts.now, within=float("inf")):
             milestones = _csr_milestones("client", asked)
             approved = "client_csr_approved" in milestones
@@ -75,7 +79,9 @@ def _of_node(facts: Facts, plan: Plan, name: str, events: list[Obj]) -> Trace | 
     if configured := of_the_join(told("NodeDone")):
         milestones["machine_config"] = min(configured)
     waits_for = _waits_for(node, network, milestones)
-    if len(pods_changed) < len(pods) or (waits_for and not pods and facts.now - born > 24 * LONGEST_JOIN):
+    is_disturbed = not waits_for and any(_last_start(pod) > ready_changed[0] + _PODS_FOLLOW_WITHIN for pod in pods)
+    is_long_ago = bool(waits_for) and not pods and facts.now - born > 24 * LONGEST_JOIN
+    if len(pods_changed) < len(pods) or is_disturbed or is_long_ago:
         # Its pods were replaced or restarted since, so only the way to Ready can be told.
         return Trace(milestones, []) if "ready" in milestones else None
     if network and all(need.met for need in network):
@@ -102,6 +108,12 @@ def _waits_for(node: Obj, network: list[RequiredPod], milestones: dict[str, floa
 
 def _ready_changed(obj: Obj) -> float | None:
     return time_at(condition(obj, "Ready"), "lastTransitionTime")
+
+
+def _last_start(pod: Obj) -> float:
+    """When it was made, or when a container of it last ended and was started again."""
+    ends = [time_at(status, "lastState", "terminated", "finishedAt") for status, _ in statuses(pod)]
+    return max(filter(None, [created(pod), *ends]), default=0.0)
 
 
 def _steps(pod: Obj) -> list[float | None]:

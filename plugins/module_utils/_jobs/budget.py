@@ -3,20 +3,19 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
 
-from .._budgets import statistics
+from .._budgets import slowdowns, statistics
 from .._budgets.estimate import Estimate, describe, outcome
-from .._budgets.joins import Join, joins_in
-from .._engine.replay import read_recording, replay
+from .._budgets.runs import EarlierRun, read_runs
+from .._engine.replay import replay
 from .._model.errors import InputError
-from .._model.objects import Obj, dicts
+from .._model.objects import Obj
 from .._model.result import Result
-from .._model.text import plural, some, span
-from .._report.report import find_reports, read_report
+from .._model.text import plural, some, span, timestamp
+from .._report.joins import slowdown_line
 from .._report.settings import report_root
-from .._state import timeline as timelines
 from .budget_estimate import from_cluster, from_files
 from .context import Job
 from .options.planning import limits_of
@@ -25,21 +24,11 @@ _REPLAYED = ("timeout", "stall_timeout", "stable_for")
 MOST_JOINS_SHOWN = 20
 
 
-class Run(NamedTuple):
-    folder: Path
-    joined: list[str]
-    joins: list[Join]
-
-
 def run(job: Job) -> Result:
     trials = [_trial(each) for each in job.params["replay"]]
-    given = job.params["source"]
-    if given and not Path(given).exists():
-        raise InputError(f"source {given} does not exist")
-    place = Path(given) if given else report_root(job.params["report_dir"], job.environ)
     result = Result()
-    runs, estimates = _measure(job, place, result.notices)
-    joins = [join for each in runs for join in each.joins] + [each.join for each in estimates]
+    runs, estimates = _measure(job, result.notices)
+    joins = [join for each in runs for join in each.joins.values()] + [each.join for each in estimates]
     # A join that was never given up on has been unfinished for as long as nobody looked.
     basis = joins if runs else [each.join for each in estimates if not each.trace.waits_for]
     advice = statistics.recommend(basis, len(runs), job.params["min_runs"], estimate=not runs)
@@ -48,6 +37,8 @@ def run(job: Job) -> Result:
         for trial in (trials if joins else ())
     ]
     times = [describe(each) for each in estimates]
+    history = slowdowns.history(runs)
+    slower = slowdowns.slowdowns(history)
     result.details.update(
         estimate=not runs,
         runs=len(runs),
@@ -57,33 +48,53 @@ def run(job: Job) -> Result:
         groups=statistics.groups(joins),
         replays=replays,
         join_times=times,
-        table=[each["msg"] for each in times[:MOST_JOINS_SHOWN]],
+        history={phase: [_point(each) for each in points] for phase, points in history.items()},
+        slowdowns=slower,
+        table=[*map(slowdown_line, slower), *(each["msg"] for each in times[:MOST_JOINS_SHOWN])],
     )
     if len(times) > MOST_JOINS_SHOWN:
         result.details["table"].append(f"and {plural(len(times) - MOST_JOINS_SHOWN, 'more join')}")
     message = advice["rule"]
     if advice["timeout"]:
         message = f"timeout: {span(advice['timeout'])}, stall_timeout: {span(advice['stall_timeout'])}, {message}"
-    worst = [f"the slowest is {each['msg']}" for each in times[:1]]
+    worst = [*map(slowdown_line, slower[:1]), *(f"the slowest is {each['msg']}" for each in times[:1])]
     result.msg = "; ".join([message if runs else f"estimate: {message}", *worst, *(each["msg"] for each in replays)])
     job.open_folder()
     return job.publish(result)
 
 
-def _measure(job: Job, place: Path, notices: list[str]) -> tuple[list[Run], list[Estimate]]:
-    """From the gate's reports, else from gathered files, else from the live cluster."""
-    if place.is_file() and (found := from_files(job, place, notices)) is not None:
-        return [], found
-    if runs := _read_runs(place, notices):
+def _measure(job: Job, notices: list[str]) -> tuple[list[EarlierRun], list[Estimate]]:
+    """From reports, and else from timestamps: those in the source that was named, or else the live cluster's."""
+    given = job.params["source"]
+    place = Path(given) if given else report_root(job.params["report_dir"], job.environ)
+    if given and not place.exists():
+        raise InputError(f"source {given} does not exist")
+    left_out: list[str] = []
+    runs = read_runs(place, bool(job.params["replay"]), left_out)
+    if runs or not given:
+        notices += left_out
+    if runs:
         return runs, []
-    if job.params["source"] and place.is_dir() and (found := from_files(job, place, notices)) is not None:
-        return [], found
+    if given:
+        if (estimates := from_files(job, place, notices)) is None:
+            why = "".join(f"; {each}" for each in left_out)
+            raise InputError(f"source {given} holds no report of a join, and no must-gather, bundle or dump{why}")
+        return [], estimates
     try:
         return [], from_cluster(job, notices)
     except InputError as error:
         raise InputError(
             f"{place} holds no report of a join, and there is no cluster to estimate from: {error}"
         ) from None
+
+
+def _point(point: slowdowns.Point) -> Obj:
+    return {
+        "run": point.run.name,
+        "started_at": timestamp(point.run.started_at),
+        "seconds": round(point.seconds, 1),
+        "finished": point.finished,
+    }
 
 
 def _trial(given: Obj) -> dict[str, float]:
@@ -94,42 +105,16 @@ def _trial(given: Obj) -> dict[str, float]:
     return {key: value for key, value in limits_of(given)._asdict().items() if given.get(key) is not None}
 
 
-def _read_runs(place: Path, notices: list[str]) -> list[Run]:
-    runs, unread, unreached = [], [], 0
-    for path in find_reports(place):
-        try:
-            report = read_report(path)
-            if report["kind"] not in ("node_gate", "node_wait") or report.get("check_mode"):
-                continue
-            if any(each["code"] == "api-unreachable" for each in dicts(report, "findings")[:1]):
-                unreached += 1
-            elif joins := joins_in(report):
-                runs.append(Run(path.parent, [name for name, node in report["nodes"].items() if node["joined"]], joins))
-        except InputError as error:
-            unread.append(str(error))
-        except (KeyError, TypeError, ValueError):
-            unread.append(f"{path} is damaged")
-    if unread:
-        notices.append(f"left out {plural(len(unread), 'report')}: {some(unread)}")
-    if unreached:
-        notices.append(f"left out {plural(unreached, 'run')} that could not reach the API server")
-    return runs
-
-
-def _replay(runs: list[Run], trial: dict[str, float], notices: list[str]) -> list[Obj]:
+def _replay(runs: list[EarlierRun], trial: dict[str, float], notices: list[str]) -> list[Obj]:
     outcomes: list[Obj] = []
     for each in runs:
-        try:
-            with open(each.folder / timelines.FILE_NAME, "rb") as lines:
-                recording = read_recording(lines)
-            _, nodes = replay(recording, recording.limits._replace(**trial))
-        except (OSError, ValueError, KeyError, TypeError):
-            nodes = {}
-            if (notice := f"the timeline of {each.folder.name} cannot be replayed") not in notices:
-                notices.append(notice)
-        outcomes += [
-            {"run": each.folder.name, "node": name, "outcome": nodes.get(name, "unknown")} for name in each.joined
-        ]
+        nodes: dict[str, str] = {}
+        if each.recording:
+            with suppress(ValueError, KeyError, TypeError):  # its signals do not fit together
+                _, nodes = replay(each.recording, each.recording.limits._replace(**trial))
+        if not nodes and (notice := f"the timeline of {each.name} cannot be replayed") not in notices:
+            notices.append(notice)
+        outcomes += [{"run": each.name, "node": name, "outcome": nodes.get(name, "unknown")} for name in each.joins]
     return outcomes
 
 

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""The table of joins that budget_info found in a cluster's timestamps, for the page and the summary."""
+"""What budget_info found, in the words that the terminal, the page and the summary share."""
 
 from __future__ import annotations
 
@@ -13,6 +13,14 @@ def join_table(details: Obj) -> tuple[list[str], list[list[str]]]:
     phases = list(dict.fromkeys(phase for join in joins for phase in mapping(join, "phases")))
     header = ["node", "started", "total", *(phase.replace("_", " ") for phase in phases), "note"]
     return header, [_row(join, phases) for join in joins]
+
+
+def slowdown_line(slowdown: Obj) -> str:
+    changes = [f"{name} from {each['before']} to {each['after']}" for name, each in slowdown["differs"].items()]
+    return (
+        f"{slowdown['phase']} grew from {span(slowdown['before'])} to {span(slowdown['after'])} "
+        f"since {slowdown['since']}; {'changed then: ' + ', '.join(changes) if changes else 'no version changed then'}"
+    )
 
 
 def _row(join: Obj, phases: list[str]) -> list[str]:

@@ -7,6 +7,7 @@ import json
 from collections.abc import Callable
 from dataclasses import asdict
 from pathlib import Path
+from typing import IO
 
 from .._model.errors import InputError
 from .._model.objects import Obj, mapping, number
@@ -66,13 +67,20 @@ def _whereabouts(folder: RunFolder, archived: bool) -> ReportPaths:
 
 def read_report(path: Path) -> Obj:
     try:
-        if path.stat().st_size > MAX_BYTES:
+        with path.open("rb") as file:
+            return parse_report(file, str(path))
+    except OSError as error:
+        raise InputError(f"cannot read the report {path}: {error.strerror}") from None
+
+
+def parse_report(file: IO[bytes], path: str) -> Obj:
+    try:
+        content = file.read(MAX_BYTES + 1)
+        if len(content) > MAX_BYTES:
             raise ValueError(f"it is larger than {MAX_BYTES >> 20} MiB")
-        report = mapping(json.loads(decode(path.read_bytes())))
-    except (OSError, ValueError, RecursionError) as error:
-        raise InputError(
-            f"cannot read the report {path}: {getattr(error, 'strerror', None) or one_line(error)}"
-        ) from None
+        report = mapping(json.loads(decode(content)))
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"cannot read the report {path}: {one_line(error)}") from None
     if not number(report, "format_version") or not isinstance(report.get("kind"), str):
         raise InputError(f"{path} is not a nodegate report")
     if report["format_version"] > FORMAT_VERSION:

@@ -5,11 +5,12 @@ from __future__ import annotations
 
 from collections import Counter
 
+from .._model.objects import dicts
 from .._model.result import Cluster, NodeResult, Result
 from .._model.text import natural, plural, some, span
 from .._model.version import VERSION
 from .causes import Causes, Group, sort_by_cause, standing
-from .joins import join_table
+from .joins import join_table, slowdown_line
 from .markdown import code, fenced, table
 from .run import Run
 from .steps import steps_of
@@ -24,11 +25,13 @@ MOST_CONSEQUENCES = 5
 def render_summary(run: Run) -> str:
     result, causes = run.result, sort_by_cause(run.result)
     about = [code(run.kind), f"started {run.started_at}", f"took {span(result.elapsed)}", *run.budgets]
+    slowdowns = dicts(result.details, "slowdowns")
     sections = {
         "Causes": _within(ROOM_FOR_CAUSES, [_cause(group) for group in causes.roots], "\n\n"),
         "Other findings": _within(ROOM_FOR_A_LIST, [_one_line(group) for group in causes.others]),
         "Steps": _steps(result),
         "Joins": _joins(result),
+        "What grew slower": "\n".join(f"- {code(slowdown_line(each), 600)}" for each in slowdowns),
         "Versions": _versions(run),
         "Notices": _within(ROOM_FOR_A_LIST, [f"- {code(each, 600)}" for each in result.notices]),
         "Missing from the evidence": _within(ROOM_FOR_A_LIST, [f"- {code(each)}" for each in result.report.missing]),

@@ -48,7 +48,7 @@ class Chart:
         self._shapes.append(el("text", label, x=x, y=11, text_anchor=anchor, class_="bad"))
 
     def render(self, description: str) -> Markup:
-        step = next((each for each in _STEPS if self.until / each <= 8), self.until)
+        step = round_step(self.until, most_steps=8)
         grid = []
         for index in range(int(self.until / step) + 1):
             x, kind = self._x(index * step), "minor" if index % 3 else None
@@ -64,6 +64,11 @@ class Chart:
 
     def _x(self, seconds: float) -> str:
         return f"{self._share(seconds):.2f}%"
+
+
+def round_step(until: float, most_steps: int) -> float:
+    """The seconds between the lines of an axis."""
+    return next((each for each in _STEPS if until / each <= most_steps), until)
 
 
 def legend(entries: list[tuple[str, str]]) -> Markup:

@@ -33,6 +33,10 @@ def table(header: list[str], lines: list[list[Any]], class_: str | None = None) 
     return el("div", el("table", head, el("tbody", body), class_=class_), class_="scroll")
 
 
+def bullets(items: list[str]) -> Markup | None:
+    return el("ul", [el("li", item) for item in items]) if items else None
+
+
 def _joined(child: Any) -> str:
     if isinstance(child, Markup):
         return child

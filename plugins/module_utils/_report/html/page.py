@@ -10,11 +10,10 @@ from ..._model.objects import Obj
 from ..._model.result import Cluster, CsrEntry
 from ..._model.text import plural, span
 from ..causes import Group, sort_by_cause
-from ..joins import join_table
 from ..run import Run
-from . import charts, findings
+from . import budget, findings
 from .labels import short_labels
-from .markup import Markup, el, table
+from .markup import Markup, bullets, el, table
 from .nodes import node_table
 from .style import CSS
 from .timeline import timeline
@@ -41,11 +40,11 @@ def render_html(run: Run) -> str:
         ("Causes", findings.articles(causes.roots, labels, "cause")),
         ("Other findings" if causes.roots else "Findings", findings.articles(causes.others, labels, "finding")),
         ("Nodes", node_table(result, labels) if result.nodes else None),
-        *(_budget(details) if run.kind == "budget_info" else ()),
+        *(budget.sections(details) if run.kind == "budget_info" else ()),
         ("CSRs", _csrs(result.csrs) if result.csrs else None),
-        ("Notices", _bullets(result.notices)),
-        ("Skipped checks", _bullets([f"{check}: {why}" for check, why in result.skipped_checks.items()])),
-        ("Missing from the evidence", _bullets(result.report.missing)),
+        ("Notices", bullets(result.notices)),
+        ("Skipped checks", bullets([f"{check}: {why}" for check, why in result.skipped_checks.items()])),
+        ("Missing from the evidence", bullets(result.report.missing)),
     ]
     body = [el("section", el("h2", name), content) for name, content in sections if content]
     return document(run.verdict, _header(run, causes.roots), body)
@@ -68,11 +67,7 @@ def _header(run: Run, causes: list[Group]) -> Markup:
 
 def _headline(run: Run) -> str:
     """A budget's message goes on to its rule and its replays, which have sections of their own."""
-    advice = run.result.details.get("recommendation")
-    if not advice or not advice["timeout"]:
-        return run.result.msg
-    budgets = f"timeout: {span(advice['timeout'])}, stall_timeout: {span(advice['stall_timeout'])}"
-    return f"An estimate: {budgets}" if run.result.details["estimate"] else budgets
+    return (budget.headline(run.result.details) if run.kind == "budget_info" else "") or run.result.msg
 
 
 def _csrs(csrs: list[CsrEntry]) -> Markup:
@@ -95,22 +90,3 @@ def _has_baseline(details: Obj) -> bool:
 def _changes(changes: list[Obj]) -> Markup:
     keys = ["node", "what", "before", "after"]
     return table(keys, [[each[key] for key in keys] for each in changes], "wide") if changes else el("p", "None.")
-
-
-def _budget(details: Obj) -> list[tuple[str, Any]]:
-    sections: list[tuple[str, Any]] = [("Rule", el("p", details["recommendation"]["rule"]))]
-    sections.append(("Joins", table(*join_table(details), "wide joins") if details.get("join_times") else None))
-    sections.append(("Under other budgets", _bullets([each["msg"] for each in details["replays"]])))
-    header = ["phase", "count", "unfinished", "median", "95th percentile", "worst"]
-    for group in details["groups"]:
-        lines = [
-            [name, each["count"], each["unfinished"], *(charts.figure(each, key) for key in ("median", "p95", "worst"))]
-            for name, each in group["phases"].items()
-        ]
-        title = f"{group['os']}, {group['version']}, {group['network_type']}: {plural(group['joins'], 'join')}"
-        sections.append((title, [charts.phases(group["phases"]), table(header, lines, "wide")] if lines else None))
-    return sections
-
-
-def _bullets(items: list[str]) -> Markup | None:
-    return el("ul", [el("li", item) for item in items]) if items else None

@@ -85,6 +85,11 @@ td.skipped { color: #6b7583; }
 .chart svg { width: 100%; overflow: visible; }
 .chart text { fill: #1c2430; }
 .chart .bad { color: #b02521; fill: #b02521; font-weight: 600; }
+.plots { display: grid; grid-template-columns: repeat(auto-fill, minmax(300px, 1fr)); gap: 12px 24px; }
+.plots figure { margin: 0; }
+.plots figcaption { font-size: 13px; font-weight: 600; }
+.plots figcaption span { color: #b02521; }
+.plots text { font-size: 11px; fill: #566170; }
 .legend span { margin-right: 14px; white-space: nowrap; display: inline-block; }
 .legend i { display: inline-block; width: 11px; height: 11px; margin-right: 5px; border-radius: 2px; }
 @media (max-width: 700px) {
