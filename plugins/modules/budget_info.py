@@ -26,7 +26,8 @@ extends_documentation_fragment:
 options:
   source:
     description:
-      - The folder to search for reports, at any depth. Defaults to O(report_dir).
+      - The folder to search for reports, at any depth, or a zip or tar archive of them. Defaults
+        to O(report_dir), and with no report there the live cluster is asked.
       - Where it holds no report, it may be anything that M(nodegate.scaleup.readiness_info)
         takes as its source, such as a must-gather. The joins are then read from its timestamps.
     type: path
@@ -73,6 +74,20 @@ recommendation:
   description: C(timeout) and C(stall_timeout) in seconds, null with too few runs, and the C(rule).
   type: dict
   returned: success
+slowdowns:
+  description: Each C(phase) that has grown slower C(since) a run, its medians C(before) and
+    C(after) in seconds, and in C(differs) the versions that changed there, each with its C(before)
+    and C(after).
+  type: list
+  returned: success
+  elements: dict
+  version_added: 2.0.0
+history:
+  description: For each phase a list with each run's C(run), C(started_at), median C(seconds)
+    and C(finished).
+  type: dict
+  returned: success
+  version_added: 2.0.0
 join_times:
   description: For an estimate, each join with its C(node), C(started_at), C(finished), C(total),
     C(phases), C(milestones), C(waits_for), C(slowest_pull) and C(msg).

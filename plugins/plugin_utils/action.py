@@ -82,11 +82,15 @@ class JobAction(AnsibleAction):
         if params["from_variables"]:
             self.warn_of_typos()
             params = _validated(module, {**self.variables.options(module), **args, "from_variables": False})
-        params["caller"] = {"inventory_hosts": {}, "versions": versions(self.variables)}
+        params["caller"] = self.caller()
         environ = {**os.environ, **self.task_environment()}
         if self.is_local():
             self._localize(params, environ)
         return params, environ
+
+    def caller(self) -> dict[str, Any]:
+        """What the job's report is to say of the playbook around it."""
+        return {"inventory_hosts": {}, "versions": versions(self.variables)}
 
     def execute(
         self, module: str, params: dict[str, Any], environ: dict[str, str], guard: Callable[[], None] = check_parent

@@ -3,6 +3,7 @@
 
 from __future__ import annotations
 
+import logging
 from typing import Any
 
 from ansible.errors import AnsibleError
@@ -10,6 +11,7 @@ from ansible.errors import AnsibleError
 from ..module_utils._model.errors import InputError
 from ..module_utils._model.names import node_name
 from ..module_utils._model.objects import dicts, text
+from ..module_utils._model.text import span
 from .batch import BatchAction, Request
 from .internals import TaskResult
 from .stats import host_stats
@@ -38,6 +40,12 @@ class DropIn(BatchAction):
             self.say(f"[nodegate] report: {path}/report.html")
         # Ansible prints all of a failed result. Where nobody registers it, the log is its only reader.
         return result if self.task.register else _brief(result)
+
+    def caller(self) -> dict[str, Any]:
+        # No task of ours runs before upstream's install. But Ansible loads `logging` first, and that notes the time.
+        seconds = round(logging.makeLogRecord({}).relativeCreated / 1000, 1)
+        self.say(f"[nodegate] the install took {span(seconds)}")
+        return {**super().caller(), "install_seconds": seconds}
 
     def request_of(self, view: TaskView) -> Request | None:
         args, variables = view.args, view.variables

@@ -1,10 +1,12 @@
 import os
 import shutil
 import socket
+import time
 from pathlib import Path
 
 import pytest
 
+from plugins.module_utils._model.objects import parse_time
 from tests.lab import tools
 from tests.lab.pods import crash_loop
 from tests.lab.sshd import Sshd
@@ -59,11 +61,16 @@ def test_twenty_hosts_give_one_report_however_many_forks(lab, gate, ansible, che
     names = [f"w{number}" for number in range(20)]
     for name in names:
         lab.join(name)
+    started = time.time()
     run = ansible.playbook(
         checkout / "playbooks/scaleup.yml", gate.inventory(*names), args=["-f", str(forks)], env=on_path
     )
     assert run.rc == 0, run
     (report,) = gate.reports()
+    # The install is what lies between the playbook's start and the gate's.
+    assert 0 < report["install_seconds"] < parse_time(report["started_at"]) + 1.1 - started
+    assert run.output.count("[nodegate] the install took") == 1
+    assert "after an install of" in Path(report["report"]["path"], "summary.md").read_text()
     assert sorted(report["nodes"]) == sorted(approvals(run)) == sorted(names)
 
 

@@ -85,8 +85,8 @@ def test_a_run_that_timed_out_is_not_dropped(tmp_path, observe_after, worst, low
     ],
 )
 def test_the_phases_of_a_machine_come_before_the_first_csr(milestones, phases):
-    node = {"joined": True, "ready": False, "ended_by": "timeout", "ended_at": 900, "late_by": None, "longest_stall": 1}
-    node.update(os="", skipped_checks={}, milestones=milestones)
+    node = {"joined": True, "ready": False, "ended_by": "timeout", "ended_at": 900, "late_by": None}
+    node.update(longest_stall=1, os="", skipped_checks={}, milestones=milestones)
     found = joins_in({"nodes": {"w1": node}, "options": {"checks": []}})["w1"].phases
     assert found == {**phases, "total": Sample(900, False), "longest_stall": Sample(1, False)}
 
@@ -130,6 +130,12 @@ def test_a_resumed_run_is_no_second_join(tmp_path):
     join(tmp_path / "3", 100)  # a new host of that name
     total = run_module("budget_info", tmp_path / "out", source=str(tmp_path))["phases"]["total"]
     assert (total["count"], round(total["median"]), round(total["worst"])) == (2, 100, 216)
+
+
+def test_an_upgrade_is_no_join(tmp_path):
+    join(tmp_path, 100, upgrading=True)
+    join(tmp_path, 120)
+    assert run_module("budget_info", tmp_path)["runs"] == 1
 
 
 def test_a_real_must_gather_gives_budgets_from_its_workers(tmp_path):

@@ -89,6 +89,7 @@ class Job:
             self._options = {
                 **plan.limits._asdict(),
                 "nodes": list(plan.nodes),
+                "upgrading": plan.upgrading,
                 "selector": plan.selector_text,
                 "checks": [*plan.checks, *(PREFIX + each.name for each in plan.require)],
             }
@@ -135,6 +136,8 @@ class Job:
         # A later task writes the reports again from report.json, so that holds all that they depend on.
         about: Obj = {"kind": self.module, "started_at": self.started_at, "versions": self._versions()}
         about["junit_cases"] = [each.value for each in self._settings.cases]
+        if seconds := mapping(self.params.get("caller")).get("install_seconds"):
+            about["install_seconds"] = seconds
         if self._options:
             about["options"] = self._options
         report.publish(self.folder, result, {**about, **extra}, archive=bool(self.params.get("archive")))

@@ -23,6 +23,7 @@ class Run:
     cases: tuple[Cases, ...] = tuple(Cases)
     versions: Obj = field(default_factory=dict)
     lanes: Obj = field(default_factory=dict)  # only a wait has them
+    install_seconds: float = 0.0  # only the drop-in has it
     check_mode: bool = False
     cut_off: bool = False  # it is written ahead, and read only if the run never ends by itself
 
@@ -37,6 +38,7 @@ class Run:
             cases=parse_cases(report.get("junit_cases")),
             versions=mapping(report, "versions"),
             lanes=mapping(report, "lanes"),
+            install_seconds=report.get("install_seconds", 0.0),
             check_mode=bool(report.get("check_mode")),
         )
 
@@ -58,6 +60,11 @@ class Run:
         else:
             title = "Passed" if result.passed else f"Failed: {_FAILURES[result.ended_by or Ending.ERROR]}"
         return f"{title} ({count})" if any(node.checks for node in result.nodes.values()) else title
+
+    @property
+    def duration(self) -> str:
+        install = f" after an install of {span(self.install_seconds)}" if self.install_seconds else ""
+        return f"took {span(self.result.elapsed)}{install}"
 
     @property
     def budgets(self) -> list[str]:

@@ -24,7 +24,7 @@ MOST_CONSEQUENCES = 5
 
 def render_summary(run: Run) -> str:
     result, causes = run.result, sort_by_cause(run.result)
-    about = [code(run.kind), f"started {run.started_at}", f"took {span(result.elapsed)}", *run.budgets]
+    about = [code(run.kind), f"started {run.started_at}", run.duration, *run.budgets]
     slowdowns = dicts(result.details, "slowdowns")
     sections = {
         "Causes": _within(ROOM_FOR_CAUSES, [_cause(group) for group in causes.roots], "\n\n"),

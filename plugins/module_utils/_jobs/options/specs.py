@@ -102,7 +102,8 @@ _BUDGET_INFO: Spec = {
         "type": "path",
         "aliases": ["reports"],
         "description": [
-            "The folder to search for reports, at any depth. Defaults to O(report_dir).",
+            "The folder to search for reports, at any depth, or a zip or tar archive of them. Defaults to "
+            "O(report_dir), and with no report there the live cluster is asked.",
             "Where it holds no report, it may be anything that M(nodegate.scaleup.readiness_info) takes as its "
             "source, such as a must-gather. The joins are then read from its timestamps.",
         ],

@@ -53,7 +53,7 @@ def render_html(run: Run) -> str:
 def _header(run: Run, causes: list[Group]) -> Markup:
     result, cluster = run.result, run.result.cluster or Cluster()
     late = [node.timing.late_by for node in result.nodes.values() if node.timing and node.timing.late_by is not None]
-    facts = [run.kind, run.started_at, f"took {span(result.elapsed)}", cluster.server]
+    facts = [run.kind, run.started_at, run.duration, cluster.server]
     facts += [f"OpenShift {cluster.openshift}" if cluster.openshift else cluster.kubernetes, cluster.network_type]
     return el(
         "header",
