@@ -4,15 +4,17 @@
 from __future__ import annotations
 
 from contextlib import suppress
-from pathlib import Path
 from typing import Any
 
 from ansible import constants, context
 
+from ..module_utils._jobs.options.validation import empty_value
 from ..module_utils._model.errors import InputError
 from ..module_utils._model.text import one_line
 from ..plugin_utils.action import JobAction
+from ..plugin_utils.command_line import our_playbooks
 from ..plugin_utils.ending_file import REPORT_OPTIONS
+from ..plugin_utils.inputs import check_playbook_inputs
 from ..plugin_utils.internals import TaskResult
 from ..plugin_utils.stats import as_stats
 from ..plugin_utils.variables import AROUND_UPSTREAM, NODE_OPTIONS, PLAYBOOK, PREFIX, Variables
@@ -26,14 +28,14 @@ class ActionModule(JobAction):
 
     def act(self, args: dict[str, Any]) -> TaskResult:
         # A playbook of the user's that imports ours may give it tags, and may leave it out by them.
-        if args.get("tags_given") and not all(map(_is_ours, context.CLIARGS["args"])):
+        if args.get("tags_given") and not our_playbooks(context.CLIARGS):
             return {"changed": False}
-        self.warn_of_typos()
         playbook = self.variables.get(PLAYBOOK)
         result: TaskResult = {"changed": False, "playbook": playbook, "hosts": []}
         try:
             if args.get("tags_given"):
                 raise InputError("--tags or --skip-tags leaves no task to run, since this playbook has no tags.")
+            check_playbook_inputs(self, playbook)
             result["hosts"] = self._hosts(playbook)
         except InputError as error:
             result.update(failed=True, msg=one_line(error, 1000))
@@ -42,6 +44,8 @@ class ActionModule(JobAction):
         with suppress(InputError):
             given = {name: variables.get(PREFIX + name) for name in REPORT_OPTIONS}
             result["reporting"].update({name: value for name, value in given.items() if value is not None})
+        with suppress(InputError):  # for the command that goes on
+            result["awaited"] = {name: variables.get(PREFIX + name) for name in ("nodes", "new_nodes")}
         if playbook in AROUND_UPSTREAM and result["hosts"]:  # upstream's tasks may fail every host, and end the run
             result.update(as_stats({"passed": False, "msg": f"the {playbook} did not reach its end"}))
         return result
@@ -62,11 +66,11 @@ class ActionModule(JobAction):
     def _patterns(self, playbook: str) -> list[Any]:
         """A play's `hosts:` sees no inventory variable, so they are looked up here."""
         given = self.variables_of(None)
-        if pattern := given.get("nodegate_hosts"):
+        if pattern := _hosts_in(given):
             return [pattern]
         hosts = dict.fromkeys(["localhost", *self.hosts_matching("all", within_limit=False)])
         inventory = {host: self.variables_of(host) for host in hosts}
-        if patterns := {str(each): each for each in (one.get("nodegate_hosts") for one in inventory.values()) if each}:
+        if patterns := {str(each): each for each in map(_hosts_in, inventory.values()) if each}:
             return list(patterns.values())
         # For diagnose the hosts are worth having even beside nodegate_nodes: they hold the journals.
         if playbook == "audit" or (_names_nodes(given) and playbook != "diagnose"):
@@ -82,10 +86,11 @@ class ActionModule(JobAction):
         return naming or ["new_workers"]
 
 
-def _is_ours(playbook: str) -> bool:
-    """By its name in the collection, or by its path."""
-    ours = Path(__file__).resolve().parents[2] / "playbooks"
-    return playbook.startswith("nodegate.scaleup.") or Path(playbook).resolve().parent == ours
+def _hosts_in(variables: Variables) -> Any:
+    pattern = variables.unless_empty("nodegate_hosts")
+    if pattern == []:
+        raise empty_value("nodegate_hosts")
+    return pattern
 
 
 def _names_nodes(variables: Variables) -> bool:

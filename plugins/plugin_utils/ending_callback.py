@@ -32,6 +32,7 @@ class EndingCallback(CallbackBase):  # type: ignore[misc]
     def __init__(self) -> None:
         super().__init__()
         self._runs: list[tuple[PlaybookEnding, EndingFile]] = []  # a playbook of the user's may import several of ours
+        self._started: dict[PlaybookEnding, dict[str, Any]] = {}
         self._is_our_play = False
         EndingFile.kept_by_callback = True
 
@@ -63,7 +64,7 @@ class EndingCallback(CallbackBase):  # type: ignore[misc]
                 troubles = ending.troubles(failed, "stopped" if failed else "")
                 file.write(not failed, f"{some(failed)}: {troubles[failed[0]]}" if failed else "passed", troubles)
             if ending.playbook not in _WITH_THEIR_OWN_TABLE:
-                _show_closing(ending, failed)
+                _show_closing(ending, self._started[ending], failed)
 
     def _note(self, outcome: Any, has_failed: bool) -> None:
         if not self._is_our_play:
@@ -88,11 +89,12 @@ class EndingCallback(CallbackBase):  # type: ignore[misc]
         else:
             ending.note_task(host, _name(task))
 
-    def _start(self, started: Mapping[str, Any]) -> None:
+    def _start(self, started: dict[str, Any]) -> None:
         playbook = started["playbook"]
         self._runs.append(
             (PlaybookEnding(playbook, started["hosts"]), EndingFile(playbook, started["reporting"], os.environ))
         )
+        self._started[self._runs[-1][0]] = started
         self._write_ahead("cut off at its start")
 
     def _write_ahead(self, message: str) -> None:
@@ -101,12 +103,13 @@ class EndingCallback(CallbackBase):  # type: ignore[misc]
             file.write(False, f"the run was {message}", ending.troubles(ending.hosts, "cut off"))
 
 
-def _show_closing(ending: PlaybookEnding, failed: list[str]) -> None:
+def _show_closing(ending: PlaybookEnding, started: dict[str, Any], failed: list[str]) -> None:
     _show(*table(ending.playbook, ending.rows(failed)))
     _show(*(f"Report: {path}/report.html" for path in ending.reports(failed)[-3:]))
     if failed:
         unfinished = [host for host, trouble in ending.troubles(failed, "stopped").items() if trouble]
-        _show(*next_command(context.CLIARGS, ending.playbook, unfinished))
+        results = {host: state.result or {} for host, state in ending.hosts.items()}
+        _show(*next_command(context.CLIARGS, started, results, unfinished))
 
 
 def _name(task: Any) -> str:

@@ -93,6 +93,11 @@ class AnsibleAction(ActionBase):  # type: ignore[misc]
             yield parent
             parent = parent._parent
 
+    def role(self) -> tuple[str, list[str]]:
+        """The full name of the task's role, and the names of the variables that were given to that role alone."""
+        role = self._task._role
+        return (str(role.get_name()), [*role._role_params, *role.vars]) if role else ("", [])
+
     def task_as_written(self) -> Any:
         """The worker's own task has been templated for its host, and tells nothing of the others."""
         return self._task_here(self._task.get_ds())

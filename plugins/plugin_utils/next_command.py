@@ -9,17 +9,17 @@ import shlex
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-import yaml
 from ansible import constants
-from ansible.errors import AnsibleError
-from ansible.parsing.splitter import parse_kv
 
 from ..module_utils._jobs.options.specs import SPECS
+from ..module_utils._jobs.options.values import entries
 from ..module_utils._model.masking.text import mask_text
-from ..module_utils._model.text import printable
+from ..module_utils._model.names import node_name
+from ..module_utils._model.objects import Obj, dig, mapping, texts
+from ..module_utils._model.text import printable, some
+from . import command_line
 from .variables import PREFIX
 
-_RESUME = PREFIX + "resume"
 # The parsed argument -> its flag, and the setting that holds its default.
 _FLAGS = {
     "inventory": ("-i", "DEFAULT_HOST_LIST"),
@@ -43,32 +43,74 @@ _FLAGS = {
 }
 _FREE_TEXT_FLAGS = ("ssh_common_args", "ssh_extra_args", "sftp_extra_args", "scp_extra_args")
 _HARMLESS_NAME = re.compile(
-    r"nodegate_(hosts|node_name|node_addresses|delegate_to|host_diagnostics|dropin)"
+    r"nodegate_(hosts|node_name|node_addresses|previous_boot_id|delegate_to|host_diagnostics|dropin|fail_on)"
     r"|openshift_(ansible_dir|kubeconfig_path|node_kubeconfig_path|node_machineconfigpool|node_\w+_hook)"
     r"|ansible_(user|port|become|connection|python_interpreter|ssh_private_key_file)"
 )
 _MAY_HOLD_SECRETS = ("proxy_headers", "username")
 
 
-def next_command(arguments: Mapping[str, Any], playbook: str, unfinished: list[str]) -> list[str]:
-    """`arguments` are those of ansible-playbook, as it parsed them."""
-    if playbook == "upgrade" and "localhost" not in unfinished:  # those that are done must not be drained again
+def next_command(
+    arguments: Mapping[str, Any], started: Obj, results: Mapping[str, Mapping[str, Any]], unfinished: list[str]
+) -> list[str]:
+    """The lines to print. `arguments` are those of ansible-playbook, and `started` is what playbook_start returned.
+
+    `results` has each host's last result of a job, or an empty one where it failed in a task that is not ours.
+    """
+    if not started["hosts"]:
+        return []  # the command itself was refused
+    heading, changes = "Once that is mended, run it again:", dict[str, Any]()
+    if started["playbook"] == "scaleup":
+        if _may_have_joined(results):
+            heading = "Once that is mended, go on with this. A host that has joined is gated, and not installed again:"
+            changes = {PREFIX + "resume": True}
+    elif started["playbook"] == "upgrade" and "localhost" not in unfinished:
+        heading = "Once that is mended, go on with the workers that are not done:"
         arguments = {**arguments, "subset": ",".join(unfinished)}
+    elif joined := _took_a_place(started, results):
+        changes = _with_fewer_places(started, joined)
+        heading = f"Once that is mended, go on with this. It names {some(joined)}, and lowers the count to the rest:"
     words = ["ansible-playbook", *arguments.get("args", ()), *_flags(arguments)]
     left_out = ["--" + key.replace("_", "-") for key in _FREE_TEXT_FLAGS if arguments.get(key)]
-    for given in arguments.get("extra_vars") or ():
-        kept, dropped = _extra_vars(str(given))
+    for given in command_line.extra_vars(arguments):
+        kept, dropped = _extra_vars(given, changes)
         left_out += dropped
-        if kept:
-            words += ["-e", kept]
-    heading = "To try again:"
-    if playbook == "scaleup":
-        words += ["-e", f"{_RESUME}=true"]
-        heading = "To go on from here (a host whose Node is live is then gated, and not installed again):"
+        words += ["-e", kept] if kept else []
+    for name, value in changes.items():
+        words += ["-e", f"{name}=true" if value is True else json.dumps({name: value})]
     lines = [heading, "  " + shlex.join(map(str, words))]
     if left_out:
         lines.append(f"Add what is left out here, as it may hold a secret: {', '.join(left_out)}")
     return [printable(line) for line in lines]
+
+
+def _may_have_joined(results: Mapping[str, Mapping[str, Any]]) -> bool:
+    """None has where the preflight stopped the run, and found no host's own Node. Only its result has `joined`."""
+    return any(result.get("joined") != [] for result in results.values())
+
+
+def _took_a_place(started: Obj, results: Mapping[str, Mapping[str, Any]]) -> list[str]:
+    """The nodes that joined under `new_nodes`. With the same count again, strangers could take their places."""
+    if not dig(started, "awaited", "new_nodes"):
+        return []
+    named = {node_name(each["name"] if isinstance(each, Mapping) else each) for each in _named(started)}
+    nodes = mapping(dict(results.get(started["hosts"][0], {})), "nodes")
+    return [name for name, node in nodes.items() if dig(node, "checks", "registered") and name not in named]
+
+
+def _with_fewer_places(started: Obj, joined: list[str]) -> dict[str, Any]:
+    new_nodes = started["awaited"]["new_nodes"]
+    changes = {
+        PREFIX + "nodes": [*_named(started), *joined],
+        PREFIX + "new_nodes": {**new_nodes, "count": int(new_nodes["count"]) - len(joined)},
+    }
+    if started["hosts"] != ["localhost"]:  # nodegate_nodes would move the play away from these hosts' variables
+        changes[PREFIX + "hosts"] = texts(started, "hosts")
+    return changes
+
+
+def _named(started: Obj) -> list[Any]:
+    return entries("nodes", dig(started, "awaited", "nodes"))
 
 
 def _flags(arguments: Mapping[str, Any]) -> Iterator[str]:
@@ -86,19 +128,17 @@ def _listed(value: Any) -> list[Any]:
     return [value] if value else []
 
 
-def _extra_vars(given: str) -> tuple[str, list[str]]:
+def _extra_vars(given: str, replaced: Mapping[str, Any]) -> tuple[str, list[str]]:
     """Gives what may be shown of one -e, and the names of the rest."""
-    if given.startswith("@"):
+    if command_line.is_file(given):
         return given, []
-    is_document = given.startswith(("{", "["))
-    try:
-        variables = dict(yaml.safe_load(given) if is_document else parse_kv(given))
-    except (yaml.YAMLError, AnsibleError, TypeError, ValueError):
+    variables = command_line.variables_in(given)
+    if variables is None:
         return "", ["one -e"]
-    variables.pop(_RESUME, None)
-    kept = {name: value for name, value in variables.items() if _is_harmless(str(name), value)}
-    dropped = [f"-e {name}" for name in variables if name not in kept]
-    if kept and (is_document or any(re.search(r"[\s'\"\\]", value) for value in kept.values())):
+    names = [name for name in variables if name not in replaced]
+    kept = {name: variables[name] for name in names if _is_harmless(name, variables[name])}
+    dropped = [f"-e {name}" for name in names if name not in kept]
+    if kept and (command_line.is_document(given) or any(re.search(r"[\s'\"\\]", value) for value in kept.values())):
         return json.dumps(kept, default=str), dropped
     return " ".join(f"{name}={value}" for name, value in kept.items()), dropped
 

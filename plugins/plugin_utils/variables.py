@@ -3,13 +3,19 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
 from typing import Any
 
 from ansible.errors import AnsibleError
 from ansible.module_utils.parsing.convert_bool import boolean
 
 from ..module_utils._jobs.options.specs import SPECS
+from ..module_utils._jobs.options.validation import MAY_BE_EMPTY, empty_value, is_blank
+from ..module_utils._jobs.options.values import entries
 from ..module_utils._model.errors import InputError
 from ..module_utils._model.names import node_name
 
@@ -18,6 +24,9 @@ ENLISTED = "nodegate_enlisted"
 PLAYBOOK = "nodegate_playbook"  # set on each play of our playbooks, to the playbook's name
 AROUND_UPSTREAM = ("scaleup", "upgrade")
 NODE_OPTIONS = ("nodes", "selector", "new_nodes")
+_NO_VARIABLES = ("from_variables", "caller", "persist_config")
+_MACHINE_ID_FILE = "/etc/machine-id"
+_BOOT_ID_FILE = "/proc/sys/kernel/random/boot_id"
 
 
 class Variables:
@@ -64,42 +73,81 @@ class Variables:
         except TypeError:
             raise InputError(f"{PREFIX}{name} must be true or false") from None
 
+    def unless_empty(self, name: str) -> Any:
+        """None for a variable that is not set or is `omit`. One that is set to nothing is refused."""
+        value = self.get(name)
+        if name in self and (self._variables[name] is None or (value is not None and is_blank(value))):
+            raise empty_value(name)
+        return value
+
     def options(self, module: str) -> dict[str, Any]:
-        options: dict[str, Any] = {}
-        for option, spec in SPECS[module].items():
+        playbook, options = self.get(PLAYBOOK), dict[str, Any]()
+        for option, spec in options_of(module).items():
+            if playbook in AROUND_UPSTREAM and option in (*NODE_OPTIONS, "count"):
+                continue  # an inventory may have them for other playbooks; here each host answers for its own node
+            read = self.get if option in MAY_BE_EMPTY else self.unless_empty
             for name in (option, *spec.get("aliases", ())):
-                if option not in options and (value := self.get(PREFIX + name)) is not None:
+                if option not in options and (value := read(PREFIX + name)) is not None:
                     options[option] = value
         if "kubeconfig" not in options and (path := self._upstreams_kubeconfig(options)):
             options["kubeconfig"] = path
+        if module == "node_gate" and names_its_own_nodes(options) and (conditions := self._conditions_on_the_node()):
+            options["nodes"] = [{**_only_node(options, conditions), **conditions}]
         return options
 
     def node(self) -> dict[str, Any]:
         """The host as an entry of `nodes`."""
-        name = self.get(PREFIX + "node_name") or self.get("ansible_nodename")
-        name = name or (self._variables.get("ansible_facts") or {}).get("nodename")
-        name = name or self._asked_name() or self.get("inventory_hostname")
-        entry = {
-            "name": node_name(name),
-            "addresses": self.get(PREFIX + "node_addresses"),
-            "previous_boot_id": self.get(PREFIX + "previous_boot_id"),
+        facts, said = self._variables.get("ansible_facts") or {}, self._what_the_host_said()
+        name = self.get(PREFIX + "node_name") or self.get("ansible_nodename") or facts.get("nodename")
+        return {
+            "name": node_name(name or said.get("name") or self.get("inventory_hostname")),
+            **self._conditions_on_the_node(),
         }
-        return {key: value for key, value in entry.items() if value or key == "name"}
+
+    def _conditions_on_the_node(self) -> dict[str, Any]:
+        given = {
+            "addresses": self.unless_empty(PREFIX + "node_addresses"),
+            "previous_boot_id": self.unless_empty(PREFIX + "previous_boot_id"),
+        }
+        return {key: value for key, value in given.items() if value is not None}
 
     def _upstreams_kubeconfig(self, options: Mapping[str, Any]) -> Any:
         """Beside openshift-ansible we must judge the cluster that it works on, and it ignores KUBECONFIG."""
-        playbook = self.get(PLAYBOOK)
+        playbook, path = self.get(PLAYBOOK), self.unless_empty("openshift_kubeconfig_path")
         before_upstream = playbook == "preflight" and self.get("openshift_ansible_dir")
         if (playbook in AROUND_UPSTREAM or before_upstream) and not {"host", "kubeconfig_content"} & set(options):
-            return (
-                self.get("openshift_node_kubeconfig_path") or self.get("openshift_kubeconfig_path") or "~/.kube/config"
-            )
-        return self.get("openshift_kubeconfig_path")
+            return self.unless_empty("openshift_node_kubeconfig_path") or path or "~/.kube/config"
+        return path
 
-    def _asked_name(self) -> str:
-        """What our playbooks had the host itself say. A login banner may stand before it."""
+    def _what_the_host_said(self) -> dict[str, str]:
+        """Its name, and its IDs by their files, where playbooks/tasks/node_name.yml asked. A banner may come first."""
         answer = self.get(PREFIX + "uname") or {}
-        return "".join(str(answer.get("stdout", "")).split()[-1:]) if answer.get("rc") == 0 else ""
+        output = str(answer.get("stdout", "")) if answer.get("rc") == 0 else ""
+        return {**dict(re.findall(r"(/\S+):([0-9a-f-]{32,})", output)), "name": "".join(output.split()[-1:])}
+
+
+def options_of(module: str) -> dict[str, dict[str, Any]]:
+    """The options of a module that are variables too."""
+    return {name: spec for name, spec in SPECS[module].items() if name not in _NO_VARIABLES}
+
+
+def _only_node(options: Mapping[str, Any], conditions: Mapping[str, Any]) -> dict[str, Any]:
+    """Addresses and a boot ID belong to one machine."""
+    nodes = entries("nodes", options.get("nodes"))
+    if len(nodes) != 1 or set(options) & set(NODE_OPTIONS) != {"nodes"}:
+        variable = "previous_boot_id" if "previous_boot_id" in conditions else "node_addresses"
+        raise InputError(
+            f"{PREFIX}{variable} is about one node, and this gate is not for one named node. "
+            f"Give each entry of {PREFIX}nodes as a dict with its name and its {variable.removeprefix('node_')}"
+        )
+    return dict(nodes[0]) if isinstance(nodes[0], Mapping) else {"name": nodes[0]}
+
+
+@cache
+def _controllers_machine_id() -> str:
+    with suppress(OSError):
+        return Path(_MACHINE_ID_FILE).read_text("ascii", "replace").strip()
+    return ""
 
 
 def names_its_own_nodes(options: Mapping[str, Any]) -> bool:

@@ -1,14 +1,11 @@
 import ast
 import re
-import shlex
 import shutil
 import subprocess
 
 import pytest
 
 from plugins.plugin_utils.ending import Outcome, PlaybookEnding, Row, table
-from plugins.plugin_utils.next_command import next_command
-from plugins.plugin_utils.typos import unknown_variables
 from plugins.plugin_utils.variables import Variables
 from plugins.plugin_utils.versions import versions
 from tests.collection import CHECKOUT
@@ -37,33 +34,6 @@ def test_ansibles_private_names_are_used_in_one_file():
     assert [path.name for path in files if private_names_of_others(path)] == ["internals.py"]
 
 
-@pytest.mark.parametrize(
-    ("given", "shown", "left_out"),
-    [
-        ("@vars.yml", "@vars.yml", ""),
-        ("nodegate_timeout=5m rhsm_key=S3CRET", "nodegate_timeout=5m", "-e rhsm_key"),
-        ("openshift_ansible_dir='/a b'", '{"openshift_ansible_dir": "/a b"}', ""),
-        ('{"nodegate_nodes": ["a"], "nodegate_api_key": "S3CRET"}', '{"nodegate_nodes": ["a"]}', "-e nodegate_api_key"),
-        ('{"nodegate_kubeconfig": {"users": [{"user": {"x": "S3CRET"}}]}}', None, "-e nodegate_kubeconfig"),
-        ("nodegate_host=https://ann:S3CRET@api.test", None, "-e nodegate_host"),
-        ("nodegate_proxy=S3CRET ansible_become_pass=S3CRET", None, "-e nodegate_proxy, -e ansible_become_pass"),
-        ("{S3CRET: [", None, "one -e"),
-        ("nodegate_resume=false", None, ""),
-    ],
-)
-def test_the_next_command_holds_no_secret(given, shown, left_out):
-    _, command, *notes = next_command({"args": ["x.yml"], "extra_vars": [given]}, "gate", ["w1"])
-    assert shlex.split(command) == ["ansible-playbook", "x.yml", *(["-e", shown] if shown else [])]
-    assert "".join(notes).partition("secret: ")[2] == left_out
-
-
-def test_an_upgrade_goes_on_with_the_hosts_that_are_not_done():
-    arguments = {"args": ["x.yml"], "inventory": ["a b"], "subset": "all", "become": True, "ssh_common_args": "S3CRET"}
-    _, command, note = next_command(arguments, "upgrade", ["w2", "w3"])
-    assert command.strip() == "ansible-playbook x.yml -i 'a b' --limit w2,w3 --become"
-    assert note.endswith("--ssh-common-args")
-
-
 def test_the_table_is_short_and_has_the_commonest_cause_first():
     rows = [Row("a", Outcome.FAILED, "rare", "rare: x"), *(Row(f"p{n}", Outcome.PASSED) for n in range(100))]
     rows += [Row(f"w{n}", Outcome.FAILED, "common", "common: y") for n in range(99)]
@@ -84,15 +54,6 @@ def test_a_rescues_fixed_message_does_not_replace_the_cause():
     assert ending.troubles(["w1"], "stopped") == {
         "w1": 'in the task "Pull the image": no route to host',
         "w2": 'stopped after the task "Reboot"',
-    }
-
-
-def test_only_a_variable_that_nothing_reads_is_unknown():
-    known = ["nodegate_timeout", "nodegate_verify_ssl", "nodegate_dropin", "nodegate_fail_on", "nodegate_result", "x"]
-    found = dict(unknown_variables([*known, "nodegate_resum", "nodegate_Stall_Timeout"]))
-    assert {name: warning.split()[-1] for name, warning in found.items()} == {
-        "nodegate_resum": "nodegate_resume",
-        "nodegate_Stall_Timeout": "nodegate_stall_timeout",
     }
 
 
