@@ -118,7 +118,8 @@ def _report_keys(root):
 
 
 def _manual_tables(root):
-    for page, heading, what in (("findings", "Code", "finding"), ("gate", "Check", "check")):
+    tables = (("findings", "Code", "finding"), ("known-failures", "Code", "known failure"), ("gate", "Check", "check"))
+    for page, heading, what in tables:
         text = (root / f"docs/{page}.md").read_text()
         for table in re.findall(rf"^\| {heading} \|.*\n((?:\|.*\n)+)", text, re.MULTILINE):
             yield from (f"{what} {name}" for name in re.findall(r"^\| `([\w-]+)` \|", table, re.MULTILINE))

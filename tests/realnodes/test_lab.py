@@ -2,8 +2,8 @@
 
 import os
 
-from plugins.module_utils._logs.catalogue.entry import Place
 from plugins.module_utils._logs.catalogue.matching import scan
+from plugins.module_utils._model.known_failure import Where
 from tests.lab.processes import descendants
 from tests.lab.real import host_faults, machine
 
@@ -19,7 +19,7 @@ def test_pods_run_and_the_machine_is_untouched(lab, new):
 
 
 def test_no_known_failure_is_read_into_the_logs_of_a_healthy_join(old):
-    for program, place in (("kubelet", Place.KUBELET), ("containerd", Place.RUNTIME), ("kubeadm", Place.COMMAND)):
+    for program, place in (("kubelet", Where.KUBELET), ("containerd", Where.RUNTIME), ("kubeadm", Where.COMMAND)):
         found = [(match.entry.code, match.line) for match in scan(old.log(program), place)]
         assert old.log(program) and [each for each in found if each[0] not in TRUE_ON_A_BUSY_MACHINE] == []
 

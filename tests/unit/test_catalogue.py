@@ -13,9 +13,10 @@ import pytest
 import yaml
 
 from plugins.module_utils._logs.catalogue.built_in import BUILT_IN
-from plugins.module_utils._logs.catalogue.entry import ANYWHERE, Depth, Entry, Place, Step
 from plugins.module_utils._logs.catalogue.matching import LAST_LINES, scan
+from plugins.module_utils._model.known_failure import Depth, KnownFailure, Where
 from tests.collection import CHECKOUT
+from tools.generate import known_failures
 
 MUST_GATHERS = Path(os.environ.get("NODEGATE_MUST_GATHERS") or "absent")
 RECORDING = Path(os.environ.get("NODEGATE_OKD_RECORDING") or "absent")
@@ -32,26 +33,31 @@ SWAP = "failed to run Kubelet: running with swap on is not supported"
 
 
 def entry(*patterns, **fields):
-    return Entry("some-code", "a meaning", "Some advice.", patterns, "", "a test", ANYWHERE, Step.ANY, **fields)
+    return KnownFailure("some-code", "a meaning", "Some advice.", patterns, **fields)
 
 
-def codes(text, place=Place.KUBELET):
+def codes(text, place=Where.KUBELET):
     return [match.entry.code for match in scan(text, place)]
 
 
 def test_each_sample_is_led_by_its_own_entry_wherever_it_may_appear():
     wrong = [
         (each.code, place, codes(each.sample, place))
-        for each in BUILT_IN
-        for place in Place
-        if place & each.places and codes(each.sample, place)[:1] != [each.code]
+        for each in known_failures.entries()
+        for place in Where
+        if place & each.where and codes(each.sample, place)[:1] != [each.code]
     ]
     assert wrong == []
 
 
+def test_the_packed_catalogue_is_the_one_in_the_yaml_files():
+    written = [replace(each, sample="", source="", is_users=False) for each in known_failures.entries()]
+    assert list(map(vars, BUILT_IN)) == list(map(vars, written))
+
+
 def test_each_entry_is_complete():
     assert len(BUILT_IN) >= 130
-    for each in BUILT_IN:
+    for each in known_failures.entries():
         assert re.fullmatch(r"[a-z][a-z0-9]*(-[a-z0-9]+)+", each.code)
         assert len(each.meaning) <= 170 and not each.meaning.endswith("."), each.code
         assert len(each.advice) > 10, each.code
@@ -120,11 +126,11 @@ def test_lines_that_look_alike_are_told_apart(line, code):
     ],
 )
 def test_what_a_healthy_join_logs_is_no_failure(line):
-    assert [(place, codes(line, place)) for place in Place if codes(line, place)] == []
+    assert [(place, codes(line, place)) for place in Where if codes(line, place)] == []
 
 
 def test_a_match_tells_where_and_how_often():
-    [match] = scan(f"one\n{SWAP} (1)\ntwo\n{SWAP} (2)\nthree\n", Place.KUBELET)
+    [match] = scan(f"one\n{SWAP} (1)\ntwo\n{SWAP} (2)\nthree\n", Where.KUBELET)
     assert (match.line, match.first, match.last, match.count, match.total) == (f"{SWAP} (1)", 1, 3, 2, 5)
 
 
@@ -132,17 +138,17 @@ def test_a_root_leads_its_consequence_and_a_user_leads_among_equals():
     text = f"{POST}dial tcp 192.0.2.10:6443: i/o timeout\n{SWAP}\nour agent said no"
     assert codes(text) == ["swap-enabled", "api-timeout"]
     own = entry("agent said no", is_users=True)
-    assert scan(text, Place.KUBELET, [*BUILT_IN, own])[0].entry is own
+    assert scan(text, Where.KUBELET, [*BUILT_IN, own])[0].entry is own
 
 
 def test_an_entry_is_looked_for_only_in_its_places():
-    assert codes(SWAP, Place.CONTAINER) == []
+    assert codes(SWAP, Where.CONTAINER) == []
 
 
 def test_what_has_healed_is_left_out_until_it_comes_back():
     assert codes(f"{SWAP}\n{REGISTERED}") == []
     assert codes(f"{SWAP}\nsystemd[1]: Started kubelet: The Kubernetes Node Agent.") == ["swap-enabled"]
-    [match] = scan(f"{SWAP}\n{REGISTERED}\n{SWAP}", Place.KUBELET)
+    [match] = scan(f"{SWAP}\n{REGISTERED}\n{SWAP}", Where.KUBELET)
     assert (match.first, match.count) == (2, 1)
 
 
@@ -155,7 +161,7 @@ def test_an_entry_that_must_last_counts_only_at_the_end():
 @pytest.mark.parametrize(("before", "after"), [(0, 900), (900, 0), (900, 900)])
 def test_a_quote_keeps_the_matching_words_and_no_secret(before, after):
     line = 'a \\"b\\" ' * (before // 8) + f"token=s3cr3tVALUE0123456789 {SWAP} " + "c " * (after // 2)
-    quote = scan(line, Place.KUBELET)[0].quote(200)
+    quote = scan(line, Where.KUBELET)[0].quote(200)
     assert len(quote) <= 200 and "running with swap on is not supported" in quote and "s3cr3t" not in quote
 
 
@@ -171,7 +177,7 @@ def test_the_index_finds_what_a_regular_expression_finds():
         lines = [text('gGha1 \\"\u0130\r', 14) + "." for _ in range(6)]
         expression = ".*".join(re.escape(piece) for piece in pattern.replace('"', "").split("*"))
         expected = [n for n, line in enumerate(lines) if re.search(expression, re.sub(r'[\\"]', "", line), re.I)]
-        matches = scan("\n".join(lines), Place.UNIT, [entry(pattern)])
+        matches = scan("\n".join(lines), Where.UNIT, [entry(pattern)])
         assert [(m.first, m.last, m.count) for m in matches] == (
             [(expected[0], expected[-1], len(expected))] if expected else []
         ), (pattern, lines)
@@ -181,11 +187,11 @@ def test_the_index_finds_what_a_regular_expression_finds():
 
 def _place_of(name):
     if "host_service_logs" not in name:
-        return Place.CONTAINER
-    return {"kubelet_service.log": Place.KUBELET, "crio_service.log": Place.RUNTIME}.get(Path(name).name, Place.UNIT)
+        return Where.CONTAINER
+    return {"kubelet_service.log": Where.KUBELET, "crio_service.log": Where.RUNTIME}.get(Path(name).name, Where.UNIT)
 
 
-@pytest.mark.parametrize("cluster", ["aws", "metal"])
+@pytest.mark.parametrize("cluster", ["aws", "metal", "ovn"])
 def test_nothing_fires_on_a_healthy_cluster(cluster):
     archive = MUST_GATHERS / f"must-gather-{cluster}.tar.xz"
     if not archive.is_file():
@@ -199,7 +205,7 @@ def test_nothing_fires_on_a_healthy_cluster(cluster):
                 text, place = files.extractfile(member).read().decode(errors="replace"), _place_of(member.name)
                 if member.name.endswith(".yaml"):
                     events = yaml.load(text, getattr(yaml, "CSafeLoader", yaml.SafeLoader))["items"] or []
-                    matches = [match for each in events for match in scan(each.get("message", ""), Place.EVENT)]
+                    matches = [match for each in events for match in scan(each.get("message", ""), Where.EVENT)]
                 else:
                     matches = scan(text, place, entries)
                 size += len(text)
@@ -213,9 +219,9 @@ def test_nothing_fires_on_a_healthy_join():
     with gzip.open(RECORDING) as lines:
         for obj in (json.loads(line)["object"] for line in lines):
             if obj["kind"] == "Event":
-                said.add((f"{obj.get('reason')}: {obj.get('note')}", Place.EVENT))
+                said.add((f"{obj.get('reason')}: {obj.get('note')}", Where.EVENT))
             elif obj["kind"] == "Node":
-                said.update((each.get("message", ""), Place.NODE) for each in obj["status"].get("conditions", []))
-                said.update((each, Place.NODE) for each in obj["metadata"].get("annotations", {}).values())
+                said.update((each.get("message", ""), Where.NODE) for each in obj["status"].get("conditions", []))
+                said.update((each, Where.NODE) for each in obj["metadata"].get("annotations", {}).values())
     assert len(said) > 50
     assert [(text, codes(text, place)) for text, place in said if codes(text, place)] == []

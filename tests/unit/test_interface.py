@@ -48,6 +48,7 @@ BREAKS = [
     ),
     ("docs/report.schema.json", '"hint"', '"advice"', "key report.findings[].hint"),
     ("docs/findings.md", "`csr-refused`", "`csr-denied`", "finding csr-refused"),
+    ("docs/known-failures.md", "`swap-enabled`", "`swap-on`", "known failure swap-enabled"),
     ("docs/gate.md", "`serving`", "`serves`", "check serving"),
     ("rbac/audit.yml", "pods/log", "pods/status", "rbac/audit.yml lets nodegate-audit get core/pods/log *"),
 ]

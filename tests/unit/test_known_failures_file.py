@@ -5,10 +5,11 @@ import re
 
 import pytest
 
-from plugins.module_utils._logs.catalogue.entry import ANYWHERE, Depth, Place, Step
 from plugins.module_utils._logs.catalogue.matching import scan
 from plugins.module_utils._logs.catalogue.user_file import MAX_BYTES, load_entries
 from plugins.module_utils._model.errors import InputError
+from plugins.module_utils._model.join_steps import Step
+from plugins.module_utils._model.known_failure import ANYWHERE, Depth, Where
 from tests.collection import CHECKOUT
 
 GOOD = """\
@@ -33,14 +34,14 @@ def load(tmp_path):
 
 def test_the_defaults_are_cautious(load):
     [entry] = load(GOOD)
-    assert (entry.places, entry.stops, entry.depth, entry.permanent) == (ANYWHERE, Step.ANY, Depth.ROOT, False)
+    assert (entry.where, entry.stops, entry.depth, entry.permanent) == (ANYWHERE, Step.ANY, Depth.ROOT, False)
     assert (entry.meaning, entry.source) == ("The security agent blocks the kubelet", "ours.yml")
 
 
 def test_each_key_is_read(load):
     more = "  where: [Kubelet, unit]\n  stops: start\n  depth: link\n  permanent: yes\n  must_last: True\n"
     [entry] = load(GOOD + more + "  unless: dry run\n  healed_by: [allowed again]\n  source: our wiki\n")
-    assert (entry.places, entry.stops, entry.depth) == (Place.KUBELET | Place.UNIT, Step.START, Depth.LINK)
+    assert (entry.where, entry.stops, entry.depth) == (Where.KUBELET | Where.UNIT, Step.START, Depth.LINK)
     assert (entry.permanent, entry.must_last, entry.source) == (True, True, "our wiki")
     assert (entry.unless, entry.healed_by) == (("dry run",), ("allowed again",))
 
@@ -48,7 +49,7 @@ def test_each_key_is_read(load):
 def test_the_manuals_example_loads(load):
     page = (CHECKOUT / "docs/known-failures.md").read_text()
     [entry] = load(re.search(r"```yaml\n(- code:.*?)```", page, re.DOTALL)[1])
-    assert scan(entry.sample, Place.KUBELET, [entry])
+    assert scan(entry.sample, Where.KUBELET, [entry])
 
 
 @pytest.mark.parametrize(
@@ -107,4 +108,4 @@ def test_what_is_no_file_is_refused_unread(tmp_path):
 def test_no_pattern_can_hang_a_run(load, pattern):
     """A backtracking matcher would need years for each of these."""
     entries = load(f"- {{code: x, meaning: m, advice: a, pattern: '{pattern}', sample: '{pattern}'}}")
-    assert scan("\n".join("h gggh " + "g" * length + "!" for length in (50, 5000, 500_000)), Place.UNIT, entries) == []
+    assert scan("\n".join("h gggh " + "g" * length + "!" for length in (50, 5000, 500_000)), Where.UNIT, entries) == []

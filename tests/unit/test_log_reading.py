@@ -3,12 +3,12 @@
 import pytest
 
 from plugins.module_utils._logs import chain
-from plugins.module_utils._logs.catalogue.entry import Place
 from plugins.module_utils._logs.lines import Level, read_line
 from plugins.module_utils._logs.reading import read_log, tell
 from plugins.module_utils._logs.shorten import shortened
 from plugins.module_utils._logs.starts import latest_start
 from plugins.module_utils._logs.templates import template, templates_of
+from plugins.module_utils._model.known_failure import Where
 
 
 def kubelet(text, level="E", minute=0):
@@ -20,7 +20,7 @@ def systemd(text):
 
 
 def best(lines, has_ended=True, peer=()):
-    clues = read_log("\n".join(lines), Place.CONTAINER, (), has_ended, templates_of("\n".join(peer), ["w0"]), ["w1"])
+    clues = read_log("\n".join(lines), Where.CONTAINER, (), has_ended, templates_of("\n".join(peer), ["w0"]), ["w1"])
     return clues[0].text if clues else None
 
 
@@ -105,7 +105,7 @@ def test_what_a_healthy_peer_logs_too_is_noise():
 
 def test_a_guess_is_given_with_the_next_best_and_fits():
     log = "\n".join([kubelet(f"first {'x ' * 400}why"), kubelet(f"then {'y ' * 400}this", "F")])
-    said = tell(read_log(log, Place.CONTAINER, (), True), 400)
+    said = tell(read_log(log, Where.CONTAINER, (), True), 400)
     assert len(said) <= 400
     assert said.startswith("then y") and "this; also: first x" in said and said.endswith("why")
 
@@ -154,12 +154,12 @@ def test_a_json_line_loses_its_stack_and_stamps_first():
 def test_a_panic_of_the_go_runtime_is_quoted_with_its_function(frames, ending):
     panic = "panic: runtime error: index out of range [0] with length 0"
     log = "\n".join([panic, "", "goroutine 1 [running]:", *frames])
-    assert tell(read_log(log, Place.CONTAINER, (), True), 400) == panic + ending
+    assert tell(read_log(log, Where.CONTAINER, (), True), 400) == panic + ending
 
 
 def test_a_program_that_only_gave_up_is_quoted_with_what_it_did_last():
     log = "\n".join([kubelet("get port 7", "I"), kubelet('stderr: ""', "I"), kubelet("giving up", "F")])
-    assert tell(read_log(log, Place.CONTAINER, (), True), 400) == "giving up; also: get port 7"
+    assert tell(read_log(log, Where.CONTAINER, (), True), 400) == "giving up; also: get port 7"
 
 
 STARTED, OLD, NEW = systemd("Started kubelet."), kubelet("old trouble"), kubelet("new trouble")

@@ -1,11 +1,12 @@
-"""Writes the files that follow from the option specs and from the registry of rules."""
+"""Writes the files that follow from the option specs, the registry of rules and the catalogue."""
 
 from tests.collection import CHECKOUT
 
-from . import modules, rbac, roles, sanity, tables
+from . import known_failures, modules, rbac, roles, sanity, tables
 
 # Each yields pairs of a path in the checkout and the text that the file should have.
 WRITERS = (
+    known_failures.packed,
     modules.fragments,
     modules.modules,
     roles.argument_specs,

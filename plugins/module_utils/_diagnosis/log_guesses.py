@@ -9,11 +9,11 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 
-from .._logs.catalogue.entry import Place
 from .._logs.node_logs import KUBELET
 from .._logs.reading import Clue, Weight, best_first, found_in, read_log, tell
 from .._logs.shorten import shortened
 from .._model.finding import Finding
+from .._model.known_failure import Where
 from .._rules.case import Case
 from .._rules.registry import refinement
 from . import log_sources as sources
@@ -95,12 +95,12 @@ def _guesses(case: Case, finding: Finding) -> list[Clue]:
             if finding.container or finding.code == "pod-sandbox-failing"
             else sources.events_about(case, kind, subject)
         )
-        found += found_in(read_log("\n".join(events), Place.EVENT, (), has_ended=False), "an event")
+        found += found_in(read_log("\n".join(events), Where.EVENT, (), has_ended=False), "an event")
         logs = sources.node_logs(case, entries, finding.pod)
         found += [*logs.clues(logs.runtime), *logs.clues(KUBELET)]
         found += logs.selinux_denials() if finding.container else []
         needs_the_plugin = finding.code in ("cni-not-configured", "pod-sandbox-failing")
         texts = {origin: log for origin, log in containers.items() if origin not in daemons and needs_the_plugin}
     for origin, log in texts.items():
-        found += found_in(read_log(log, Place.CONTAINER, entries, has_ended=False), origin)
+        found += found_in(read_log(log, Where.CONTAINER, entries, has_ended=False), origin)
     return best_first(found)

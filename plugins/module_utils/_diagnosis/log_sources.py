@@ -6,13 +6,14 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 
 from .._logs.catalogue.built_in import BUILT_IN
-from .._logs.catalogue.entry import Entry, Step
 from .._logs.container_logs import ContainerLogs
 from .._logs.healing import QUIET_SECONDS
 from .._logs.node_logs import NodeLogs
 from .._logs.reading import Clue
 from .._model.evidence import log_keys
 from .._model.finding import Finding, Outlook, Severity, ranked
+from .._model.join_steps import Step
+from .._model.known_failure import KnownFailure
 from .._model.objects import Obj, key_of, mapping, number, text
 from .._model.pods import event_subject, event_time, node_of, statuses
 from .._rules.case import Case
@@ -39,11 +40,11 @@ def _is_from_the_facts(finding: Finding) -> bool:
     return finding.code in CAUSES and finding.code != "still-progressing" and not finding.object.startswith("host/")
 
 
-def all_entries(case: Case) -> tuple[Entry, ...]:
+def all_entries(case: Case) -> tuple[KnownFailure, ...]:
     return (*case.plan.known_failures, *BUILT_IN)
 
 
-def entries_behind(case: Case, finding: Finding, *more: Step) -> list[Entry]:
+def entries_behind(case: Case, finding: Finding, *more: Step) -> list[KnownFailure]:
     steps = (Step.ANY, *steps_of(finding), *more)
     return [entry for entry in all_entries(case) if entry.stops in steps]
 
@@ -55,7 +56,7 @@ def outlook_of(clue: Clue, behind: Finding) -> Outlook:
     return Outlook.LASTING if clue.entry.permanent else Outlook.MAY_HEAL
 
 
-def node_logs(case: Case, entries: Sequence[Entry], only_pod: str = "") -> NodeLogs:
+def node_logs(case: Case, entries: Sequence[KnownFailure], only_pod: str = "") -> NodeLogs:
     host = case.evidence.hosts.get(case.name)
     return NodeLogs(
         case.name,

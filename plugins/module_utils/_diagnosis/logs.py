@@ -9,11 +9,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
-from .._logs.catalogue.entry import Place
 from .._logs.node_logs import KUBELET
 from .._logs.reading import SHORTEST_QUOTE, Clue, Weight, best_first, found_in, known_clues, tell
 from .._logs.shorten import shortened
 from .._model.finding import Finding, Outlook, Rank, Stage
+from .._model.known_failure import Where
 from .._model.objects import describe_condition, dicts
 from .._model.streams import NODES
 from .._rules.case import Case
@@ -38,7 +38,7 @@ def own_clues(case: Case, finding: Finding) -> list[Clue]:
     if _is_about_a_container(finding):
         return sources.container_logs(case, finding).clues(sources.all_entries(case))
     if finding.code in _QUOTING:
-        return known_clues(" ".join(finding.message.split()), Place.EVENT | Place.NODE, sources.all_entries(case))
+        return known_clues(" ".join(finding.message.split()), Where.EVENT | Where.NODE, sources.all_entries(case))
     return []
 
 
@@ -90,14 +90,14 @@ def clues_elsewhere(case: Case, finding: Finding) -> list[Clue]:
         " ".join(describe_condition(each).split()) for each in dicts(case.node, "status", "conditions")
     )
     texts = [
-        ("the Node", conditions, Place.NODE),
-        ("an event", "\n".join(sources.events_about(case, "Node", case.node)), Place.EVENT),
+        ("the Node", conditions, Where.NODE),
+        ("an event", "\n".join(sources.events_about(case, "Node", case.node)), Where.EVENT),
     ]
     if not finding.container:  # else its own log and its pod's events have been read, and say more
-        texts += [(origin, log, Place.CONTAINER) for origin, log in sources.logs_on_node(case).items()]
+        texts += [(origin, log, Where.CONTAINER) for origin, log in sources.logs_on_node(case).items()]
         if finding.pod:
             events = sources.events_about(case, "Pod", sources.pod_named(case, finding.pod))
-            texts.append(("an event", "\n".join(events), Place.EVENT))
+            texts.append(("an event", "\n".join(events), Where.EVENT))
     found = [clue for clue in (*logs.clues(logs.runtime), *logs.clues(KUBELET)) if clue.entry]
     for origin, text, place in texts:
         found += found_in(known_clues(text, place, entries, has_ended=False), origin)

@@ -10,10 +10,10 @@ from .._diagnosis import log_sources as sources
 from .._diagnosis.log_sources import NOT_JOINED, ROOM
 from .._diagnosis.logs import finding_of
 from .._logs import chain
-from .._logs.catalogue.entry import Step
 from .._logs.node_logs import DOWN, KUBELET, RESTARTING, NodeLogs, Obstacle, journal_file
 from .._logs.reading import Clue, Weight, best_first, tell
 from .._model.finding import Finding, Outlook, Rank, Stage
+from .._model.join_steps import Step
 from .._model.names import node_name
 from .._rules.case import Case
 from .._rules.registry import On, cause, refinement

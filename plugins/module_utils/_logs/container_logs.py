@@ -7,8 +7,8 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
+from .._model.known_failure import KnownFailure, Where
 from . import chain
-from .catalogue.entry import Entry, Place
 from .reading import Clue, Weight, as_clue, best_first, found_in, known_clues, read_log
 from .telling import last_words, telling_lines
 from .templates import templates_of
@@ -34,16 +34,16 @@ class ContainerLogs:
     peer_log: str = ""  # of the same container on a healthy node
     names: Sequence[str] = ()  # of the two nodes
 
-    def clues(self, entries: Sequence[Entry]) -> list[Clue]:
+    def clues(self, entries: Sequence[KnownFailure]) -> list[Clue]:
         peer = templates_of(self.peer_log, self.names)
-        readings = (read_log(log, Place.CONTAINER, entries, self.has_ended, peer, self.names) for log in self.logs)
+        readings = (read_log(log, Where.CONTAINER, entries, self.has_ended, peer, self.names) for log in self.logs)
         own = next((found for found in readings if found), [])
         # The kubelet's back-off and the probes follow from a failure. Other events may be its cause.
-        events = known_clues("\n".join(self.events), Place.EVENT, entries)
+        events = known_clues("\n".join(self.events), Where.EVENT, entries)
         others = "\n".join(event for event in self.events if not event.startswith(("BackOff: ", "Unhealthy: ")))
-        beside = found_in(read_log(others, Place.EVENT, (), has_ended=False), "an event")
+        beside = found_in(read_log(others, Where.EVENT, (), has_ended=False), "an event")
         for name, log in self.siblings.items():
-            beside += found_in(read_log(log, Place.CONTAINER, entries, has_ended=False), f"container {name}")
+            beside += found_in(read_log(log, Where.CONTAINER, entries, has_ended=False), f"container {name}")
         outside = self._why_it_was_stopped() if self.has_ended else self._why_it_is_not_ready()
         known_beside = [clue for clue in beside if clue.weight is Weight.KNOWN_CAUSE]
         found = best_first([*own, *found_in(events, "an event"), *known_beside, *outside])

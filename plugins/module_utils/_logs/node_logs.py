@@ -8,8 +8,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from .._model.known_failure import KnownFailure, Where
 from . import chain, host_output
-from .catalogue.entry import Entry, Place
 from .reading import Clue, Weight, as_clue, best_first, found_in, known_clues, read_log
 from .starts import LatestStart, latest_start
 from .telling import last_words
@@ -45,7 +45,7 @@ class Obstacle(NamedTuple):
 @dataclass(frozen=True)
 class NodeLogs:
     name: str
-    entries: Sequence[Entry]
+    entries: Sequence[KnownFailure]
     outputs: Mapping[str, str] = field(default_factory=dict)  # of the host's commands
     journals: Mapping[str, str] = field(default_factory=dict)  # by unit, from the API server or a must-gather
     peer_journals: Mapping[str, str] = field(default_factory=dict)  # of a healthy node
@@ -75,7 +75,7 @@ class NodeLogs:
 
     def clues(self, unit: str) -> list[Clue]:
         start = self.latest_start(unit)
-        place = Place.KUBELET if unit == KUBELET else Place.RUNTIME if unit in RUNTIMES else Place.UNIT
+        place = Where.KUBELET if unit == KUBELET else Where.RUNTIME if unit in RUNTIMES else Where.UNIT
         has_ended = start.has_failed or self.state(unit) in DOWN
         peer = templates_of(self.peer_journals.get(unit, ""))
         found = read_log(self._without_other_pods(start.log), place, self.entries, has_ended, peer, [self.name])
@@ -88,10 +88,10 @@ class NodeLogs:
         """What the catalogue finds in texts that are mostly about other things, so that no guess is made from them."""
         found: list[Clue] = []
         for origin, file, text, place in (
-            ("the kernel", "kernel.journal", self.journal("kernel"), Place.KERNEL),
-            ("SELinux", "selinux-denials", self.said("selinux-denials"), Place.KERNEL),
-            ("NetworkManager", "NetworkManager.journal", self.latest_start("NetworkManager").log, Place.UNIT),
-            ("cloud-init", "cloud-init", self.said("cloud-init"), Place.COMMAND),
+            ("the kernel", "kernel.journal", self.journal("kernel"), Where.KERNEL),
+            ("SELinux", "selinux-denials", self.said("selinux-denials"), Where.KERNEL),
+            ("NetworkManager", "NetworkManager.journal", self.latest_start("NetworkManager").log, Where.UNIT),
+            ("cloud-init", "cloud-init", self.said("cloud-init"), Where.COMMAND),
         ):
             found += found_in(known_clues(text, place, self.entries, has_ended=False), origin, file)
         return best_first(found)

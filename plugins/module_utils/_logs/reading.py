@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import lru_cache
 
-from .catalogue.entry import Depth, Entry, Place
+from .._model.known_failure import Depth, KnownFailure, Where
 from .catalogue.matching import Match, scan
 from .healing import Healing
 from .lines import Level, read_line
@@ -47,7 +47,7 @@ class Clue:
     match: Match | None = None
 
     @property
-    def entry(self) -> Entry | None:
+    def entry(self) -> KnownFailure | None:
         return self.match.entry if self.match else None
 
     def quote(self, limit: int) -> str:
@@ -62,7 +62,7 @@ class Clue:
         return lead + self.quote(max(limit - len(lead), SHORTEST_QUOTE))
 
 
-def known_clues(text: str, place: Place, entries: Sequence[Entry], has_ended: bool = True) -> list[Clue]:
+def known_clues(text: str, place: Where, entries: Sequence[KnownFailure], has_ended: bool = True) -> list[Clue]:
     """What the catalogue finds and has not healed, the best first."""
     if not text:
         return []
@@ -81,8 +81,8 @@ def known_clues(text: str, place: Place, entries: Sequence[Entry], has_ended: bo
 
 def read_log(
     log: str,
-    place: Place,
-    entries: Sequence[Entry],
+    place: Where,
+    entries: Sequence[KnownFailure],
     has_ended: bool,
     peer: frozenset[str] = frozenset(),
     names: Iterable[str] = (),
@@ -93,7 +93,12 @@ def read_log(
 
 @lru_cache(maxsize=32)  # several rules read the same logs of a node, one after the other
 def _read_log(
-    log: str, place: Place, entries: tuple[Entry, ...], has_ended: bool, peer: frozenset[str], names: tuple[str, ...]
+    log: str,
+    place: Where,
+    entries: tuple[KnownFailure, ...],
+    has_ended: bool,
+    peer: frozenset[str],
+    names: tuple[str, ...],
 ) -> list[Clue]:
     known = known_clues(log, place, entries, has_ended)
     taken = {clue.match.first for clue in known if clue.match}

@@ -75,6 +75,7 @@ class Finding:
     evidence: str = ""
     since: str | None = None
     code: str = ""
+    command: str = ""  # the next one to run. The diagnosis ends the hint with it
     quote: str = ""  # the cluster's own words, such as an event's, which follow the message
     notes: tuple[str, ...] = ()  # further clauses, which end the sentence
     rank: Rank | None = None
@@ -146,6 +147,7 @@ class Finding:
 _WRITTEN_AS_THEY_ARE = (
     "code",
     "hint",
+    "command",
     "object",
     "evidence",
     "since",

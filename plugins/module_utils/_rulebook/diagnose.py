@@ -78,7 +78,8 @@ def _explain(case: Case, problem: Problem) -> Iterator[Finding]:
 def _completed(case: Case, finding: Finding, code: str) -> Finding:
     declared = CAUSES.get(finding.code or code)
     own_node = None if case.name == CLUSTER or (declared and declared.of_cluster) else case.name
-    finding = replace(finding, node=finding.node or own_node, object=finding.object or f"node/{case.name}")
+    hint = ": ".join(filter(None, (finding.hint, finding.command)))
+    finding = replace(finding, node=finding.node or own_node, object=finding.object or f"node/{case.name}", hint=hint)
     if declared is None:  # an entry of the catalogue, which brings its own code, rank and hint
         return replace(finding, outlook=finding.outlook or Outlook.MAY_HEAL)
     return replace(

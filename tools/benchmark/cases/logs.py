@@ -7,9 +7,9 @@ import random
 import time
 
 from plugins.module_utils._logs.catalogue.built_in import BUILT_IN
-from plugins.module_utils._logs.catalogue.entry import Place
 from plugins.module_utils._logs.catalogue.matching import scan
 from plugins.module_utils._logs.reading import read_log
+from plugins.module_utils._model.known_failure import Where
 
 from ..bench import OURS
 from ..report import row
@@ -45,8 +45,8 @@ def journal(size):
 def run(bench):
     text = journal(bench.size(20_000_000, 1_000_000))
     readers = {
-        "the catalogue alone": lambda text: scan(text, Place.KUBELET),
-        "the whole reading": lambda text: read_log(text, Place.KUBELET, BUILT_IN, has_ended=False),
+        "the catalogue alone": lambda text: scan(text, Where.KUBELET),
+        "the whole reading": lambda text: read_log(text, Where.KUBELET, BUILT_IN, has_ended=False),
     }
     for title, read in readers.items():
         times = []

@@ -1,58 +1,24 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""The catalogue of known failures: lines that name a cause, with what they mean and what to do."""
+"""The built-in catalogue of known failures.
+
+Its entries are written in data/known_failures/. Ansible ships only Python files to a bastion, so `make generate` checks
+them and packs them into packed.py, which also loads a hundred times faster than YAML.
+"""
 
 from __future__ import annotations
 
-from .entries import (
-    api_route,
-    calico,
-    certificates,
-    cilium,
-    cloud,
-    cloud_vendors,
-    cni,
-    credentials,
-    host_network,
-    images,
-    installers,
-    kernel,
-    kubelet,
-    machine_config,
-    open_vswitch,
-    openshift_network,
-    other_networks,
-    pod_addresses,
-    programs,
-    registration,
-    resources,
-    runtime,
-    volumes,
-)
-from .entry import Entry
+import json
 
-SUBJECTS = (
-    api_route,
-    calico,
-    certificates,
-    cilium,
-    cloud,
-    cloud_vendors,
-    cni,
-    credentials,
-    host_network,
-    images,
-    installers,
-    kernel,
-    kubelet,
-    machine_config,
-    open_vswitch,
-    openshift_network,
-    other_networks,
-    pod_addresses,
-    programs,
-    registration,
-    resources,
-    runtime,
-    volumes,
-)
-BUILT_IN: tuple[Entry, ...] = tuple(entry for subject in SUBJECTS for entry in subject.ENTRIES)
+from ..._model.join_steps import Step
+from ..._model.known_failure import Depth, KnownFailure, Where
+from ..._model.objects import Obj
+from .packed import PACKED
+
+
+def _unpacked(row: Obj) -> KnownFailure:
+    patterns = {key: tuple(row[key]) for key in ("patterns", "unless", "healed_by")}
+    choices = {"where": Where(row["where"]), "stops": Step(row["stops"]), "depth": Depth(row["depth"])}
+    return KnownFailure(**{**row, **patterns, **choices})
+
+
+BUILT_IN = tuple(map(_unpacked, json.loads(PACKED.replace("\n", " "))))

@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import accumulate
 
+from ..._model.known_failure import KnownFailure, Where
 from ..._model.text import masked_line, one_line
 from .built_in import BUILT_IN
-from .entry import Entry, Place
 from .pattern import Pattern, compiled, normalise, outline
 
 LAST_LINES = 100  # "the end of a log", for an entry that must last
@@ -21,7 +21,7 @@ SHORT_TEXT = 2000
 
 @dataclass(frozen=True)
 class Match:
-    entry: Entry
+    entry: KnownFailure
     line: str  # the first that matches
     first: int  # line numbers, from 0
     last: int
@@ -75,13 +75,13 @@ class _Log:
             position = self._outlines.find(rarest, end + 1)
 
 
-def scan(text: str, place: Place, entries: Iterable[Entry] = BUILT_IN) -> list[Match]:
+def scan(text: str, place: Where, entries: Iterable[KnownFailure] = BUILT_IN) -> list[Match]:
     """The deepest first, and of equally deep ones the earliest. What has healed is left out."""
     search = _remembered if len(text) < SHORT_TEXT else _search
     return list(search(text.rstrip(), place, tuple(entries)))
 
 
-def _search(text: str, place: Place, entries: tuple[Entry, ...]) -> tuple[Match, ...]:
+def _search(text: str, place: Where, entries: tuple[KnownFailure, ...]) -> tuple[Match, ...]:
     log = _Log(text)
     standing = [(entry, numbers) for entry in _at(place, entries) if (numbers := _standing_lines(log, entry))]
     if not standing:
@@ -99,11 +99,11 @@ _remembered = lru_cache(maxsize=4096)(_search)
 
 
 @lru_cache(maxsize=64)
-def _at(place: Place, entries: tuple[Entry, ...]) -> list[Entry]:
-    return [entry for entry in entries if place & entry.places]
+def _at(place: Where, entries: tuple[KnownFailure, ...]) -> list[KnownFailure]:
+    return [entry for entry in entries if place & entry.where]
 
 
-def _standing_lines(log: _Log, entry: Entry) -> set[int]:
+def _standing_lines(log: _Log, entry: KnownFailure) -> set[int]:
     numbers = log.matching(entry.patterns)
     if not numbers:
         return numbers

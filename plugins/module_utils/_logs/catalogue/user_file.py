@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""Reads a user's own entries from the YAML file that the option `known_failures` names."""
+"""Reads a YAML file of known failures: the one that the option `known_failures` names, or a built-in one."""
 
 from __future__ import annotations
 
@@ -11,8 +11,9 @@ from typing import TypeVar
 import yaml
 
 from ..._model.errors import InputError
+from ..._model.join_steps import Step
+from ..._model.known_failure import ANYWHERE, Depth, KnownFailure, Where
 from ..._model.text import decode, masked_line
-from .entry import ANYWHERE, Depth, Entry, Place, Step
 from .matching import scan
 from .pattern import compiled
 
@@ -23,7 +24,7 @@ MIN_LITERAL_LENGTH = 4
 
 _REQUIRED = ("code", "pattern", "meaning", "advice", "sample")
 _OPTIONAL = ("where", "stops", "depth", "permanent", "unless", "healed_by", "must_last", "source")
-_PLACES = {name.lower(): place for name, place in Place.__members__.items()}
+_PLACES = {name.lower(): place for name, place in Where.__members__.items()}
 _DEPTHS = {depth.name.lower(): depth for depth in Depth}
 _STEPS = {step.value: step for step in Step}
 _BOOLEANS = {"true": True, "false": False, "yes": True, "no": False}
@@ -36,7 +37,7 @@ class _Refused(Exception):
         super().__init__(f"line {node.start_mark.line + 1}: {problem}")
 
 
-def load_entries(path: str) -> tuple[Entry, ...]:
+def load_entries(path: str) -> tuple[KnownFailure, ...]:
     name = f"known_failures: {masked_line(path)}"
     content = _read(path, name)
     try:
@@ -69,7 +70,7 @@ def _read(path: str, name: str) -> str:
         raise InputError(f"{name} cannot be read: {masked_line(error)}") from None
 
 
-def _entries(documents: list[yaml.Node], file_name: str) -> tuple[Entry, ...]:
+def _entries(documents: list[yaml.Node], file_name: str) -> tuple[KnownFailure, ...]:
     entries = []
     patterns = 0
     for document in documents:
@@ -86,20 +87,20 @@ def _entries(documents: list[yaml.Node], file_name: str) -> tuple[Entry, ...]:
     return tuple(entries)
 
 
-def _entry(node: yaml.Node, file_name: str) -> Entry:
+def _entry(node: yaml.Node, file_name: str) -> KnownFailure:
     given = _fields(node)
     code = _text(given["code"], "code").strip()
     if not re.fullmatch(r"[a-z][a-z0-9-]{0,62}", code):
         raise _Refused(given["code"], "code must be lower-case words with hyphens, such as agent-blocks-kubelet")
     places = _places(given.get("where"))
-    entry = Entry(
+    entry = KnownFailure(
         code=code,
         meaning=masked_line(_text(given["meaning"], "meaning"), 200).rstrip("."),
         advice=masked_line(_text(given["advice"], "advice")),
         patterns=_patterns(given["pattern"], "pattern"),
         sample=_text(given["sample"], "sample"),
         source=masked_line(_text(given["source"], "source") if "source" in given else file_name),
-        places=places,
+        where=places,
         stops=_choice(given.get("stops"), "stops", _STEPS, Step.ANY),
         depth=_choice(given.get("depth"), "depth", _DEPTHS, Depth.ROOT),
         permanent=_choice(given.get("permanent"), "permanent", _BOOLEANS, False),
@@ -159,14 +160,15 @@ def _patterns(node: yaml.Node | None, key: str) -> tuple[str, ...]:
         text = _text(each, key).strip()
         if "\n" in text or len(text) > MAX_PATTERN_LENGTH:
             raise _Refused(each, f"{key} must be one line of at most {MAX_PATTERN_LENGTH} characters")
-        if not any(len(piece.strip()) >= MIN_LITERAL_LENGTH for piece in compiled(text).pieces):
+        is_specific = any(len(piece.strip()) >= MIN_LITERAL_LENGTH for piece in compiled(text).pieces)
+        if not is_specific and key != "unless":  # that one is held only against lines that have matched
             raise _Refused(each, f"{key} needs {MIN_LITERAL_LENGTH} characters in a row, or it matches nearly any line")
         patterns.append(text)
     return tuple(patterns)
 
 
-def _places(node: yaml.Node | None) -> Place:
-    places = Place(0)
+def _places(node: yaml.Node | None) -> Where:
+    places = Where(0)
     for each in _one_or_many(node):
         places |= _choice(each, "where", _PLACES, ANYWHERE)
     return places or ANYWHERE

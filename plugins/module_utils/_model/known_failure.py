@@ -1,16 +1,16 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""What the catalogue knows about one failure."""
+"""One entry of the catalogue of known failures. docs/known-failures.md describes each field."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
 from enum import Flag, IntEnum, auto
 
-from ..._model.join_steps import Step
+from .join_steps import Step
 
 
-class Place(Flag):
-    """Where a line was found."""
+class Where(Flag):
+    """The kind of text in which a line was found."""
 
     KUBELET = auto()
     RUNTIME = auto()
@@ -22,10 +22,7 @@ class Place(Flag):
     COMMAND = auto()  # the output of a command on the host
 
 
-HOST = Place.KUBELET | Place.RUNTIME | Place.UNIT | Place.COMMAND
-# The runtime's errors travel: the kubelet logs them, and copies them into events and statuses.
-RELAYED = HOST | Place.EVENT | Place.NODE
-ANYWHERE = RELAYED | Place.CONTAINER | Place.KERNEL
+ANYWHERE = ~Where(0)
 
 
 class Depth(IntEnum):
@@ -37,18 +34,18 @@ class Depth(IntEnum):
 
 
 @dataclass(frozen=True, eq=False)  # quick to hash, since the whole catalogue is part of a cache's key
-class Entry:
+class KnownFailure:
     code: str
     meaning: str  # a clause, which the quoted line follows
     advice: str
-    patterns: tuple[str, ...]  # any one of them; see pattern.py
-    sample: str
-    source: str
-    places: Place
-    stops: Step
+    patterns: tuple[str, ...]  # any one of them; see _logs/catalogue/pattern.py
+    where: Where = ANYWHERE
+    stops: Step = Step.ANY
     depth: Depth = Depth.ROOT
     permanent: bool = False  # it cannot heal by itself, so fail_fast may end the wait
     unless: tuple[str, ...] = ()  # patterns that excuse a matching line
     healed_by: tuple[str, ...] = ()  # patterns that show, on a later line, that it is over
     must_last: bool = False  # healthy nodes log it for a while, so it counts only at the end of a log
     is_users: bool = False  # a user knows the site, so these lead among equally deep entries
+    sample: str = ""  # this and `source` serve the tests and the manual, so the packed catalogue lacks them
+    source: str = ""
