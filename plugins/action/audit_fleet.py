@@ -8,11 +8,11 @@ from collections import defaultdict
 from contextlib import suppress
 from typing import Any
 
+from ..module_utils._audit import fleet
+from ..module_utils._audit.fleet_page import PAGE, write_fleet
 from ..module_utils._model.errors import InputError
 from ..module_utils._model.objects import Obj, text, texts
 from ..module_utils._model.text import one_line, some
-from ..module_utils._report import fleet
-from ..module_utils._report.fleet_page import PAGE, write_fleet
 from ..module_utils._report.settings import report_root
 from ..plugin_utils import head_start
 from ..plugin_utils.action import JobAction

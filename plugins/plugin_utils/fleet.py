@@ -10,11 +10,11 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from ..module_utils._audit.baseline import server_of
+from ..module_utils._audit.fleet import Outcome, Row, row_of
+from ..module_utils._audit.metrics import render_metrics, write_metrics
 from ..module_utils._model.objects import Obj, text
 from ..module_utils._model.text import some
-from ..module_utils._report.baseline import server_of
-from ..module_utils._report.fleet import Outcome, Row, row_of
-from ..module_utils._report.metrics import render_metrics, write_metrics
 from . import scratch
 from .action import JobAction, shareable
 from .orphan import check_parent

@@ -11,12 +11,12 @@ import pytest
 import yaml
 from prometheus_client.parser import text_string_to_metric_families
 
-from plugins.module_utils._jobs.audit_triage import triage
-from plugins.module_utils._jobs.options.acceptances import acceptances
+from plugins.module_utils._audit.acceptances import acceptances
+from plugins.module_utils._audit.baseline import is_same_cluster
+from plugins.module_utils._audit.metrics import render_metrics
+from plugins.module_utils._audit.triage import triage
 from plugins.module_utils._model.finding import Finding
 from plugins.module_utils._model.result import Result
-from plugins.module_utils._report.baseline import is_same_cluster
-from plugins.module_utils._report.metrics import render_metrics
 from tests.collection import CHECKOUT
 from tests.support import gathered
 from tests.support import objects as make

@@ -22,7 +22,7 @@ UTILS = CHECKOUT / "plugins/module_utils"
 PACKAGES = [
     *("_model", "_logs", "_state", "_rules"),
     *("_approval", "_checks", "_traffic", "_diagnosis", "_host"),
-    *("_rulebook", "_engine", "_sources", "_report", "_budgets", "_jobs"),
+    *("_rulebook", "_engine", "_sources", "_report", "_audit", "_budgets", "_jobs"),
 ]
 
 

@@ -11,12 +11,12 @@ from contextlib import suppress
 from pathlib import Path
 from typing import IO, NamedTuple
 
+from .._audit.baseline import server_of
 from .._engine.replay import Recording, read_recording
 from .._model.errors import InputError
 from .._model.objects import Obj, dicts, mapping, parse_time, text
 from .._model.text import one_line, plural, some
 from .._report import report as reports
-from .._report.baseline import server_of
 from .._report.folder import ARCHIVE
 from .._sources.files.archives import open_archive
 from .._sources.files.limits import Unreadable, Usage

@@ -7,6 +7,10 @@ import time
 from datetime import datetime, timezone
 from pathlib import Path
 
+from .._audit.acceptances import acceptances
+from .._audit.baseline import Baselines, changes, known_findings, server_of
+from .._audit.metrics import render_metrics, write_metrics
+from .._audit.triage import acceptance_lines, triage
 from .._checks.pods.network import pod_streams
 from .._engine.inspection import Inspection
 from .._engine.outcome import result_of_look
@@ -17,17 +21,13 @@ from .._model.plan import Plan
 from .._model.result import Ending, Result
 from .._model.streams import CONNECTIVITY, CSRS
 from .._model.text import one_line, plural, some, timestamp
-from .._report.baseline import Baselines, changes, known_findings, server_of
 from .._report.matrix import terminal_table
-from .._report.metrics import render_metrics, write_metrics
 from .._rulebook.diagnose import find
 from .._rules.registry import On
 from .._sources.files.search import open_source
 from .._sources.files.source import FileSource
 from .._sources.timeline import find_timeline
-from .audit_triage import acceptance_lines, triage
 from .context import Job
-from .options.acceptances import acceptances
 from .options.planning import plan_for
 from .rerun import look_at_timeline
 

@@ -10,8 +10,8 @@ from datetime import date
 from fnmatch import fnmatchcase
 from typing import Any, NamedTuple
 
-from ..._model.errors import InputError
-from ..._model.text import one_line, some
+from .._model.errors import InputError
+from .._model.text import one_line, some
 
 _SHAPE = "{code, node, reason, until}"
 _DATE = re.compile(r"(\d{4})-(\d\d?)-(\d\d?)(?:[T ]\d\d:\d\d.*)?")

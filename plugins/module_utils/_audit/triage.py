@@ -10,8 +10,8 @@ from datetime import date
 
 from .._model.finding import Finding, Severity
 from .._model.result import Result
-from .._report.baseline import FindingKey, finding_key
-from .options.acceptances import Acceptance
+from .acceptances import Acceptance
+from .baseline import FindingKey, finding_key
 
 
 def triage(

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from .._model.errors import InputError
 from .._model.objects import Obj, dicts, mapping, text, texts
 from .._model.text import natural, some
-from .report import find_reports, read_report
+from .._report.report import find_reports, read_report
 
 _WORDS = {True: "ok", False: "fails", None: "unknown"}
 FindingKey = tuple[str, ...]

@@ -12,13 +12,13 @@ from urllib.parse import quote
 
 from .._model.objects import Obj
 from .._model.text import plural, printable, printable_tree, timestamp
-from . import markdown
+from .._report import markdown
+from .._report.folder import RunFolder
+from .._report.html.markup import el, table
+from .._report.html.page import document
+from .._report.settings import usable_settings
+from .._report.summary import FILE_NAME, MOST_BYTES
 from .fleet import HEADER, Outcome, Row, summary
-from .folder import RunFolder
-from .html.markup import el, table
-from .html.page import document
-from .settings import usable_settings
-from .summary import FILE_NAME, MOST_BYTES
 
 FORMAT_VERSION = 1
 PAGE = "fleet.html"
