@@ -61,7 +61,7 @@ def test_a_failure_leaves_a_masked_bundle_that_audits_alike(lab, gate, ansible):
     assert [Path(name).name for name in finding["files"]][:2] == ["previous.log", "current.log"]
     written = text_under(folder) + run.output
     assert [secret for secret in (*SECRETS, lab.gate_token) if secret in written] == []
-    assert "green" in written
+    assert "green" not in written
     assert "reason: Scheduled" in (bundle / "namespaces/openshift-multus/core/events.yaml").read_text()
     watched = re.findall(r'"reason":"(Scheduled|Pulled)"', (folder / "timeline.jsonl").read_text())
     assert set(watched) == {"Pulled"}

@@ -43,7 +43,8 @@ class CrashWithLastWords(CrashLoop):
 def test_no_secret_from_the_cluster_gets_out_and_our_own_words_do(lab, gate, ansible):
     pods = {"sdn": CrashWithLastWords(leaks("Log"), None, False), "multus": image_pull_failure(leaks("Event"))}
     host = lab.member("worker-auth", pods=pods, journal={"kubelet": leaks("Journal"), "crio": "up"})
-    host.run_pod("app", "web", env={"DB_PASS": "Leak0OfVariable", "SCRIPT": leaks("Variable")})
+    host.run_pod("kube-system", "agent", env={"DB_PASS": "Leak0OfVariable", "SCRIPT": leaks("Variable")})
+    host.run_pod("shop", "web", env={"NO_KNOWN_SHAPE": "Leak0OfAUsersPod"})
     lab.member("w2").kill()
     condition = {"type": "Ready", "status": "False", "reason": "KubeletNotReady", "message": leaks("Condition")}
     lab.api.patch(f"{NODES}/w2/status", {"status": {"conditions": [condition]}})
@@ -52,11 +53,14 @@ def test_no_secret_from_the_cluster_gets_out_and_our_own_words_do(lab, gate, ans
     lab.api.patch(f"{NODES}/w2", {"metadata": {"annotations": {**state, **reason}}})
     lab.set_operator("cloud-credential", degraded=f"1 of 5 credentials requests are failing: {leaks('Operator')}")
 
-    run = gate.start(nodes="worker-auth,w2", operators=["cloud-credential"], stall_timeout=3).finish()
+    # With a query, the timeline is given the node's pods whole too.
+    options = {"operators": ["cloud-credential"], "require": [{"name": "any", "query": "pods"}], "stall_timeout": 3}
+    run = gate.start(nodes="worker-auth,w2", **options).finish()
     audit = gate.start("readiness_info").finish()
     everything = assert_no_leak(ansible, run, audit)
     for way in ("Termination", "Log", "Event", "Journal", "Variable", "Condition", "Annotation", "Operator"):
         assert f"{way}: {EVIDENCE}" in everything
+    assert "registry.lab.test/shop/web:1" in everything
     assert re.match(r"worker-auth: [a-z-]+: ", run.result["nodes"]["worker-auth"]["msg"])
     assert "1 of 5 credentials" in run.result["operators"]["cloud-credential"]["message"]
 

@@ -1,6 +1,10 @@
 import base64
 import json
+import os
 import random
+import re
+import tarfile
+from pathlib import Path
 from urllib.parse import quote
 
 import pytest
@@ -12,6 +16,7 @@ from plugins.module_utils._model.text import one_line
 from tests.lab.csrs import key_pem
 from tests.support.leaks import EVIDENCE, IN_ONE_LINE, IN_SEVERAL_LINES, LEAKS, S
 
+MUST_GATHERS = sorted(Path(os.environ.get("NODEGATE_MUST_GATHERS") or "absent").glob("must-gather-*.tar.xz"))
 PULL_SECRET = base64.b64encode(b'{"auths":{"r":{"auth":"abcdefghijklmnop"}}}').decode()
 KEY = key_pem(ec.derive_private_key(3**150, ec.SECP256R1())).decode().splitlines()
 
@@ -26,6 +31,10 @@ def test_a_secret_is_masked_and_nothing_beside_it(secret):
     ("line", "masked"),
     [
         ("http://user:p@ss/word@proxy.test", "http://user:§@proxy.test"),
+        ("http://ann:2024,swordfish@proxy", "http://ann:§@proxy"),
+        ("http://ann:2024/swordfish@proxy:3128", "http://ann:§@proxy:3128"),
+        ("Authorization: AWS4-HMAC-SHA256 Credential=a/b, Signature=0123", "Authorization: AWS4-HMAC-SHA256 §"),
+        (f"[client.admin] key = AQB{'x' * 35}== a glpat-{S} b xoxb-{S}", "[client.admin] key = § a § b §"),
         ('"password": "a \\" b", "user": "ann"', '"password": "§", "user": "ann"'),
         ("password=a,b;c&d next", "password=§ next"),
         ("password: swordfish was wrong", "password: § was wrong"),
@@ -145,3 +154,14 @@ def test_an_arriving_csr_keeps_what_an_approval_sends_back():
         "status": {"conditions": [{"message": f"token={S}"}]},
     }
     assert mask_messages(csr) == {**csr, "status": {"conditions": [{"message": f"token={MASK}"}]}}
+
+
+@pytest.mark.skipif(not MUST_GATHERS, reason="NODEGATE_MUST_GATHERS names no folder with must-gathers")
+@pytest.mark.parametrize("archive", MUST_GATHERS, ids=lambda path: path.name)
+def test_a_healthy_clusters_logs_lose_only_the_few_values_that_are_named_as_secrets(archive):
+    named = re.compile(r'(?:password=|Secret=|Token:|caBundle":|-data: )"?$')
+    with tarfile.open(archive) as files:
+        logs = [files.extractfile(each).read() for each in files if each.isfile() and each.name.endswith(".log")]
+    assert len(logs) > 50
+    before_masks = [each[-80:] for log in logs for each in mask_text(log.decode(errors="replace")).split(MASK)[:-1]]
+    assert [each for each in before_masks if not named.search(each)] == []

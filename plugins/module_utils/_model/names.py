@@ -20,3 +20,7 @@ def is_valid_name(name: str) -> bool:
 def short_name(name: str) -> str:
     """A name that is an IP address has no short form."""
     return name if name.replace(".", "").isdigit() else name.partition(".")[0]
+
+
+def is_platform_namespace(namespace: str) -> bool:
+    return namespace.startswith("openshift-") or namespace == "kube-system"

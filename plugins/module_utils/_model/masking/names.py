@@ -8,12 +8,14 @@ from functools import lru_cache
 
 MASK = "[masked]"
 # Every secret name holds one of these, so a text is searched for nothing else.
-NAME_PARTS = ("pass", "pwd", "secret", "token", "cred", "auth", "key", "psk", "dockerc")
+NAME_PARTS = ("pass", "pw", "secret", "token", "cred", "auth", "key", "psk", "dockerc")
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _SECRET_NAME = re.compile(
-    r"(pass(word|wd|phrase)|secret|token|credentials?|docker ?config ?json|dockercfg|\b(pass|creds|auth|psk)| pwd"
-    r"|(api|access|private|secret|client|account|license|signing|encryption|certificate|shared) ?key)( ?data)?$"
+    r"(pass(word|wd|phrase|code)|secret|token|credentials?|docker ?config ?json|dockercfg|\b(pass|pwd|creds|auth|psk)"
+    r"|(require|store|key)pass|masterauth|(bind|root)pw"
+    r"|(api|access|private|secret|client|account|license|signing|encryption|certificate|shared|activation|auth"
+    r"|subscription|registration) ?key)( ?data)?$"
 )
 _SECRET_IN_CAPITALS = re.compile(r"\b(password|passwd|secret|token)\b| key$")
 _SECRET_VARIABLE = re.compile(r"pass|pwd|secret|token|cred|auth|key|psk|cookie|dsn|private")

@@ -5,11 +5,13 @@ from __future__ import annotations
 
 import base64
 import re
+from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
 from .names import MASK, can_be_secret, is_secret_name, is_secret_variable
 from .text import mask_text
+from .users_pods import is_of_the_platform, with_allowed_fields, without_probe_commands
 
 _SHORT = 400  # such texts recur in object after object, so their masks are remembered
 
@@ -31,7 +33,8 @@ def mask_object(value: Any) -> Any:
     if isinstance(value, list):
         return [MASK if _is_secret_argument(value, index) else mask_object(item) for index, item in enumerate(value)]
     if isinstance(value, dict):
-        return {key: _mask_field(value, key) for key in value if key not in _DROPPED}
+        kept = with_allowed_fields(value)
+        return {key: _mask_field(kept, key) for key in kept if key not in _DROPPED}
     return value
 
 
@@ -84,15 +87,19 @@ def mask_messages(obj: dict[str, Any]) -> dict[str, Any]:
     spec = obj.get("spec")
     if isinstance(spec, dict) and "request" in spec:
         # An approval sends the CSR back, and the policy must judge what the signer will read.
-        status = _mask_free_text(obj.get("status"), False)
+        status = _mask_free_text(obj.get("status"), mask_object)
         return obj if status is obj.get("status") else {**obj, "status": status}
-    masked: dict[str, Any] = _mask_free_text(obj, False)
+    masked: dict[str, Any] = _mask_free_text(obj, mask_object if is_of_the_platform(obj) else _mask_users_text)
     return masked
 
 
-def _mask_free_text(value: Any, is_free_text: bool) -> Any:
+def _mask_users_text(text: str) -> Any:
+    return mask_object(without_probe_commands(text))
+
+
+def _mask_free_text(value: Any, mask: Callable[[str], Any], is_free_text: bool = False) -> Any:
     if isinstance(value, str):
-        masked = mask_object(value) if is_free_text else value
+        masked = mask(value) if is_free_text else value
         return value if masked == value else masked
     if not isinstance(value, (dict, list)):
         return value
@@ -100,7 +107,7 @@ def _mask_free_text(value: Any, is_free_text: bool) -> Any:
     for key, item in value.items() if isinstance(value, dict) else enumerate(value):
         is_wanted = is_free_text or key in _FREE_TEXT
         if is_wanted or isinstance(item, (dict, list)):
-            masked = _mask_free_text(item, is_wanted)
+            masked = _mask_free_text(item, mask, is_wanted)
             if masked is not item:
                 if copy is value:
                     copy = value.copy()

@@ -13,7 +13,9 @@ Finder = Callable[[str, int], list[Span]]
 
 _SCHEME = re.compile(r"(?i):(?:\\{0,7}/){2}|%3A%2F%2F")
 _BEFORE_BARE_LOGIN = re.compile(r"(?i)value:|proxy\w{0,20}'?[:=]")
-_LOGIN_WITH_PASSWORD = re.compile(r"(?i)[^/:\[]*?(?::|%3A)(?!\d{1,5}(?:[/,;?\\]|%2F))")
+_USER = re.compile(r"(?i)[^/:\[]*?(?::|%3A)")
+# What follows a host's port, where an @ further on belongs to a path or to another field.
+_PORT_AND_MORE = re.compile(r"(?i)\d{1,5}(?:[/?\\]|%2F|[,;][\w.-]+[=:])")
 _HOST = re.compile(r"(?:@|%40)(?!sha(?:256|512)(?::|%3A))(?P<name>[\w.-]{1,253}|\[[\w:]{2,45}\])(?P<port>:\d|\()?")
 _LONGEST_LOGIN = 1000
 _MORE_LOGIN = re.compile(r"[^\s/\"]{0,500}@")
@@ -65,7 +67,8 @@ def login_in_url(text: str, at: int) -> list[Span]:
         if not host["port"] and "proxy" not in text[max(at - len(word) - 40, 0) : host.end()].lower():
             return []
         login = _BEFORE_BARE_LOGIN.split(word)[-1]
-    if user := _LOGIN_WITH_PASSWORD.match(login):
+    user = _USER.match(login)
+    if user and (host["port"] or not _PORT_AND_MORE.match(login, user.end())):
         return [(at - len(login) + user.end(), at)]
     is_token = before_scheme and not before_scheme[-1].endswith("ssh") and not re.search(r"(?i)[/:?]|%2F", login)
     return [(at - len(login), at)] if is_token and not _MORE_LOGIN.match(text, at + 1) else []

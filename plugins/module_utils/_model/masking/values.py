@@ -23,7 +23,7 @@ _QUOTED_VALUE = re.compile(
 )
 # It ends at white space, at the next field, or at the punctuation that closes what it stands in.
 _BARE_VALUE = re.compile(
-    r"""(?x) \[masked\] | (?! \{[\s"'\\}] | \[[\s{\]] | &[A-Z]\w{0,60}\{ | \(\* )
+    r"""(?x) \[masked\] | (?! \{[\s"'\\}] | \[[\s{\]] | &[A-Z]\w{0,60}\{ | \(\* | \\+n\s )
     \S+? (?= [,;&"'\\)}\]]{0,8}(?:\s|\Z) | (?:[,;&]|\\u0026)[\w.-]{1,40}[=:] | \\{0,7}["'][,:}\]] | \\n )"""
 )
 _ERROR_WORD = re.compile(
@@ -35,6 +35,12 @@ _SENTENCE = re.compile(r"\[?([A-Za-z][a-z]{0,19},?|\d{1,3}|[a-z][a-z_-]{1,40}:|(
 _PORT = re.compile(r"\d{1,5}\b(?![\w-])")
 _SECRET_OBJECT = re.compile(r"""\\?"([a-z0-9-]{1,63}/[a-z0-9.-]{1,253}\\?"|[a-z0-9.-]{1,253}\\?" not found)""")
 _BLOCK = re.compile(r"[|>][+-]?\d?(?:[ \t\r]{0,8}(?=\n)|(?P<escaped>(\\+n +)[^\\\"\n]*(?:\2[^\\\"\n]*)*)| +)")
+_LOG_PREFIX = r"(?:[^\n]{0,160}?\w\[\d+\]: |[\dTZ:.+-]{8,40} ){0,2}"
+# One word alone, which is neither a key nor a list's dash. A line break may be escaped.
+_WORD_ON_NEXT_LINE = re.compile(
+    rf"""(?:\r?\n{_LOG_PREFIX}|\\+n)[ \t]*["']?([^\s"'\\{{}}\[\]]{{3,}}(?<![:,]))["']?,?(?=[ \r]*(?:\n|\Z)|\\+n)"""
+)
+_CLOSING_TAG = re.compile(r"</(?:\w+:)?([\w.-]{1,60})>")
 
 _VALUE_FIELD = re.compile(rf"(?i)value{_QUOTE}? ?[:=] ?")
 _NAME_FIELD = rf"\bname{_QUOTE}? ?[:=] ?{_QUOTE}?([\w.-]{{1,100}})"
@@ -62,8 +68,20 @@ def after_secret_name(text: str, at: int) -> list[Span]:
         return []
     if block := _BLOCK.match(text, field.end()):
         return _block(text, start, block)
+    if field["sign"] == ":" and (word := _WORD_ON_NEXT_LINE.match(text, field.end())):
+        return [] if _ERROR_WORD.match(word[1]) else [word.span(1)]
     value = value_at(text, field.end())
     return [value] if value else []
+
+
+def in_xml_element(text: str, at: int) -> list[Span]:
+    """`at` is where a closing tag stands."""
+    closing = _CLOSING_TAG.match(text, at)
+    if not closing or not is_secret_name(closing[1]):
+        return []
+    opening = text.rfind(f"<{closing[0][2:-1]}", max(at - 4096, 0), at)
+    start = text.find(">", opening, at) + 1 if opening >= 0 else 0
+    return [(start, at)] if start else []
 
 
 def _is_evidence(text: str, start: int, name: str, field: re.Match[str]) -> bool:
@@ -72,6 +90,8 @@ def _is_evidence(text: str, start: int, name: str, field: re.Match[str]) -> bool
     if field["flag"]:
         is_next_flag = text[at : at + 3].lstrip("\\\"'").startswith("-")
         return not name.startswith("-") or is_next_flag or bool(_ERROR_WORD.match(text, at))
+    if name.lower() == "pwd" and text.startswith("/", at):  # a shell's folder
+        return True
     if name.lower() == "secret" and _SECRET_OBJECT.match(text, at):
         return True
     if field["sign"] != ":":
