@@ -59,7 +59,7 @@ rules:
     resources: [pods/proxy]
     verbs: [get]
   # To ask kubelets whether they serve, and for their journals. It also permits exec in any pod. Without it the
-  # gate judges `serving` from CSRs, and warns.
+  # gate checks only CSRs, and `serving` is not proven.
   - apiGroups: [""]
     resources: [nodes/proxy]
     verbs: [get]

@@ -117,6 +117,13 @@ options:
       - More DaemonSets, each as C(namespace/name), whose pod must be Ready on the node. V(all)
         requires every DaemonSet that should run there.
     type: raw
+  skip_daemonsets:
+    description:
+      - DaemonSets that the check V(pods) leaves out, as globs over C(namespace/name).
+    type: list
+    elements: str
+    default: []
+    version_added: 2.0.0
 """
 
     OPERATORS = r"""
@@ -136,6 +143,12 @@ options:
         V(pods), V(traffic), V(machine_config), V(schedulable) and V(operators). Leaving out
         V(network) or V(ready) also leaves out V(pods) and V(traffic).
     type: raw
+  require_proof:
+    description:
+      - A check that is not proven fails the node. O(skip_checks) still leaves one out.
+    type: bool
+    default: false
+    version_added: 2.0.0
   require:
     description:
       - More checks, each a dict with C(name) and C(query). The query is JMESPath over C(node),
@@ -147,11 +160,14 @@ options:
 options:
   probe_pod:
     description:
-      - Also run a short-lived, unprivileged pod on the node. It tries a pod on another node,
-        full-size packets both ways, a Service address and the cluster's DNS.
-      - It needs the ClusterRole C(nodegate-probe). Where the pod cannot be run, the node fails.
-    type: bool
-    default: false
+      - Whether to run a short-lived, unprivileged pod on the node. It tries pods on other nodes,
+        full-size packets both ways, a Service address and the cluster's DNS. It needs the ClusterRole
+        C(nodegate-probe).
+      - With V(auto) it runs wherever the rights and an image are there, and else Services and
+        DNS are not proven. With V(true) the node fails where it cannot be run. With V(false)
+        it is never run.
+    type: raw
+    default: auto
     version_added: 1.1.0
   probe_image:
     description:

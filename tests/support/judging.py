@@ -64,13 +64,15 @@ def facts_of(objects, streams=(), gone=(), subjects=("w1",), **known):
 
 
 def verdict_of(check, objects, name="w1", plan=None, **facts):
-    """In a line that starts with `holds`, `warns`, `skipped`, `unknown`, or the reasons why it fails."""
+    """In a line that starts with its state, with `warns` for a notice, or with the reasons why it fails."""
     verdict = judge(facts_of(objects, **facts), Plan(checks=(check,), **plan or {}), name)[check]
     if verdict.state is State.FAILS:
         return f"{'+'.join(each.reason.code for each in verdict.problems)}: {verdict.message}"
     if verdict.state is State.HOLDS:
-        return f"warns: {verdict.warning}" if verdict.warning else "holds: "
-    return f"{verdict.state.name.lower()}{' and warns' * bool(verdict.warning)}: {verdict.message}"
+        return f"warns: {verdict.notice}" if verdict.notice else "holds: "
+    if verdict.state is State.UNPROVEN:
+        return f"{'partly ' * verdict.in_part}unproven {verdict.gap.code}: {verdict.message}"
+    return f"{verdict.state.name.lower().replace('_', ' ')}: {verdict.message}"
 
 
 def row(expected, *objects, **circumstances):

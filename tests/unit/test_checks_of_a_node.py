@@ -29,8 +29,8 @@ LIVE = {
     "another node's moves": row("no-heartbeat", lease("w1", -600), lease_moved={"w2": 0}),
     "no Lease": row("no-heartbeat: has no Lease"),
     "no Lease in the files": row("unknown", partial=True),
-    "a cluster without Leases": row("skipped", streams={LEASES: ABSENT}),
-    "files that never hold one": row("skipped and warns", streams={LEASES: NEVER_HELD}),
+    "a cluster without Leases": row("not applicable", streams={LEASES: ABSENT}),
+    "files that never hold one": row("unproven not-in-files", streams={LEASES: NEVER_HELD}),
     "Leases cannot be seen": row("unknown", lease("w1"), streams={LEASES: LOST}),
 }
 
@@ -48,6 +48,7 @@ READY = {
     "no boot id, and none was asked for": row("holds", node("w1", boot="")),
 }
 
+NO_RIGHT = "partly unproven no-right-to-kubelets"
 ANSWERS, FROM_CSRS = {"answers": {(KUBELET, "w1"): Answer(True)}}, {"cannot_ask": {KUBELET: "no right"}}
 CLIENT = csr("w1", state="issued")
 SERVING = {
@@ -56,23 +57,23 @@ SERVING = {
     "it refuses": row("no-answer: tls", answers={(KUBELET, "w1"): Answer(False, "tls")}),
     "not asked yet": row("unknown", csr("w1", "serving", state="issued")),
     "not asked yet, and a CSR waits": row("csr-waiting", csr("w1", "serving")),
-    "by CSRs: issued": row("warns: no right", csr("w1", "serving", state="issued"), **FROM_CSRS),
+    "by CSRs: issued": row(NO_RIGHT, csr("w1", "serving", state="issued"), **FROM_CSRS),
     "by CSRs: approved and not issued": row("csr-waiting", csr("w1", "serving", state="Approved"), **FROM_CSRS),
     "by CSRs: waiting for 35 minutes": row("csr-waiting", csr("w1", "serving", at=-2100), **FROM_CSRS),
-    "by CSRs: abandoned": row("warns", csr("w1", "serving", at=-2101), **FROM_CSRS),
-    "by CSRs: somebody else filed it": row("warns", csr("w1", "serving", user="mallory"), **FROM_CSRS),
-    "by CSRs: a client CSR waits": row("warns", csr("w1", user="system:node:w1"), **FROM_CSRS),
+    "by CSRs: abandoned": row(NO_RIGHT, csr("w1", "serving", at=-2101), **FROM_CSRS),
+    "by CSRs: somebody else filed it": row(NO_RIGHT, csr("w1", "serving", user="mallory"), **FROM_CSRS),
+    "by CSRs: a client CSR waits": row(NO_RIGHT, csr("w1", user="system:node:w1"), **FROM_CSRS),
     "by CSRs: of two in one second, the issued": row(
-        "warns", csr("w1", "serving", "a"), csr("w1", "serving", "b", state="issued"), **FROM_CSRS
+        NO_RIGHT, csr("w1", "serving", "a"), csr("w1", "serving", "b", state="issued"), **FROM_CSRS
     ),
     "by CSRs: just registered": row("no-answer: not filed", node("w1", at=-14), CLIENT, **FROM_CSRS),
-    "by CSRs: it files none": row("warns", node("w1", at=-15), CLIENT, **FROM_CSRS),
-    "by CSRs: a new Node with no certificate from a CSR": row("warns", node("w1"), csr("w1"), **FROM_CSRS),
+    "by CSRs: it files none": row(NO_RIGHT, node("w1", at=-15), CLIENT, **FROM_CSRS),
+    "by CSRs: a new Node with no certificate from a CSR": row(NO_RIGHT, node("w1"), csr("w1"), **FROM_CSRS),
     "by CSRs: a new Node that has both": row(
-        "warns", node("w1"), CLIENT, csr("w1", "serving", state="issued"), **FROM_CSRS
+        NO_RIGHT, node("w1"), CLIENT, csr("w1", "serving", state="issued"), **FROM_CSRS
     ),
     "by CSRs: they cannot be seen": row("unknown", streams={CSRS: LOST}, **FROM_CSRS),
-    "by CSRs: the files hold none": row("skipped and warns", streams={CSRS: NEVER_HELD}, **FROM_CSRS),
+    "by CSRs: the files hold none": row("unproven not-in-files", streams={CSRS: NEVER_HELD}, **FROM_CSRS),
 }
 
 SCHEDULABLE = {
@@ -114,17 +115,17 @@ MACHINE_CONFIG = {
         "holds", pool("infra", "c2"), pool("master"), node("w1", labels={**INFRA, **MASTER})
     ),
     "two custom pools": row("several-pools", pool("infra"), pool("gpu"), node("w1", labels={**INFRA, **GPU})),
-    "Windows": row("skipped", pool(config="c2"), node("w1", labels={"kubernetes.io/os": "windows"})),
-    "in no pool": row("skipped", pool("infra")),
+    "Windows": row("not applicable", pool(config="c2"), node("w1", labels={"kubernetes.io/os": "windows"})),
+    "in no pool": row("not applicable", pool("infra")),
     "out of its pool": row("no-pool", pool("infra"), was_in_pool={"w1": True}),
     "its pool is not in the files": row("unknown", partial=True),
     "it is in the files": row("holds", pool(), partial=True),
-    "the files show that it has none": row("skipped", UNMANAGED, partial=True),
-    "no such kind": row("skipped: the cluster has no", streams={POOLS: ABSENT}),
-    "by the Node alone": row("warns: from the Node alone", **NO_POOLS_HELD),
+    "the files show that it has none": row("not applicable", UNMANAGED, partial=True),
+    "no such kind": row("not applicable: the cluster has no", streams={POOLS: ABSENT}),
+    "by the Node alone": row("partly unproven not-in-files", **NO_POOLS_HELD),
     "by the Node alone: marked": row("updating", MARKED, **NO_POOLS_HELD),
     "by the Node alone: degraded": row("degraded", node("w1", config={"state": "Degraded"}), **NO_POOLS_HELD),
-    "by the Node alone: no daemon": row("skipped and warns", UNMANAGED, **NO_POOLS_HELD),
+    "by the Node alone: no daemon": row("unproven not-in-files", UNMANAGED, **NO_POOLS_HELD),
 }
 
 TABLES = {

@@ -3,7 +3,7 @@
 import pytest
 
 from plugins.module_utils._checks.pods.network import lacks_a_pod
-from plugins.module_utils._checks.pods.platform_pods import SANDBOX_EVENTS, SANDBOX_FAILURE
+from plugins.module_utils._checks.pods.sandboxes import SANDBOX_EVENTS, SANDBOX_FAILURE
 from plugins.module_utils._model.plan import Plan
 from plugins.module_utils._model.streams import DAEMONSETS, OPERATORS, Stream, node_pods_stream
 from plugins.module_utils._rulebook.rulebook import wanted_streams
@@ -27,7 +27,7 @@ def project(name, selector=None, by_openshift=True):
 
 def placed(runs, *objects, **spec):
     """Whether a DaemonSet like this should run on the node, which has no pod of it."""
-    return row("no-pod" if runs else "skipped and warns", daemonset(SDN, **spec), *objects)
+    return row("no-pod" if runs else "unproven no-network-plugin", daemonset(SDN, **spec), *objects)
 
 
 def tolerating(runs, **toleration):
@@ -66,12 +66,12 @@ NETWORK = {
     "one that the operator lists and has made": row(
         "no-pod: ipsec", *HEALTHY, daemonset(IPSEC), operator(related=[IPSEC])
     ),
-    "only helpers": row("warns: no network plugin", daemonset(PROXY), pod(PROXY, "w1")),
+    "only helpers": row("partly unproven no-network-plugin", daemonset(PROXY), pod(PROXY, "w1")),
     "only one that the user named": row("holds", daemonset(USERS), pod(USERS, "w1"), plan={"daemonsets": (USERS,)}),
-    "none": row("skipped and warns"),
+    "none": row("unproven no-network-plugin"),
     "none in the files": row("unknown", partial=True),
-    "none for Windows": row("skipped", daemonset(SDN, nodeSelector={"kubernetes.io/os": "linux"}), WINDOWS),
-    "a missing one is not for Windows": row("skipped", WINDOWS, gone=[FLANNEL]),
+    "none for Windows": row("not applicable", daemonset(SDN, nodeSelector={"kubernetes.io/os": "linux"}), WINDOWS),
+    "a missing one is not for Windows": row("not applicable", WINDOWS, gone=[FLANNEL]),
     # Those that ought to be there.
     "a plugin was deleted": row("no-pod: kube-flannel-ds", gone=[FLANNEL]),
     "OpenShift's was, and no operator tells": row("no-pod: multus", *HEALTHY, gone=[MULTUS]),
@@ -84,7 +84,7 @@ NETWORK = {
     ),
     "it lists the only plugin": row("no-pod: sdn", daemonset(PROXY), pod(PROXY, "w1"), operator(related=[SDN])),
     "it lists a second plugin": row("holds", daemonset(FLANNEL), pod(FLANNEL, "w1"), operator(related=[SDN])),
-    "it lists a helper, and there is no plugin": row("skipped and warns", operator(related=[MULTUS])),
+    "it lists a helper, and there is no plugin": row("unproven no-network-plugin", operator(related=[MULTUS])),
     "it lists one that the files lack": row("unknown: multus", *HEALTHY, operator(related=[SDN, MULTUS]), partial=True),
     # Where the DaemonSet controller would put a pod.
     "pinned to it": placed(True, nodeName="w1"),
@@ -135,31 +135,44 @@ BROKEN, LACKING = [daemonset(DNS), pod(DNS, "w1", DOWN)], "pod-not-ready: no Rea
 ALL_PLACED = counted(DNS, desiredNumberScheduled=3, currentNumberScheduled=3)
 TROUBLED = counted(USERS, desiredNumberScheduled=3, numberReady=2)
 DNS_PODS, USERS_PODS = Stream("pods", "openshift-dns"), Stream("pods", "agents")
+CRASHING, NOWHERE = container(state="CrashLoopBackOff"), "partly unproven works-on-no-node"
+USERS_ON_A_PEER = [TROUBLED, node("peer"), pod(USERS, "peer")]
+
 PODS = {
     "the network's are left to `network`": row("holds", daemonset(SDN)),
     "broken": row(LACKING, *BROKEN),
-    "and on half of the older nodes": row(LACKING, *BROKEN, *older(DOWN, container())),
-    "and on the one older node": row("warns: nor on most older", *BROKEN, *older(DOWN)),
-    "and on one that is not Ready": row(LACKING, *BROKEN, *older(DOWN, Ready=False)),
-    "and on a young one that is not awaited": row("warns", *BROKEN, *older(DOWN, at=-5)),
-    "and on one that joins with it": row(LACKING, *BROKEN, *older(DOWN, at=-3600), subjects=["w1", "old0"]),
-    "and on an awaited one from long ago": row("warns", *BROKEN, *older(DOWN, at=-3601), subjects=["w1", "old0"]),
-    "and on the other node of an audit": row(
-        "warns", *BROKEN, *older(DOWN, at=-5), subjects=["w1", "old0"], plan={"selector": []}
+    "and on most peers": row(LACKING, *BROKEN, *older(CRASHING, CRASHING, container())),
+    "and on every peer": row(NOWHERE, *BROKEN, *older(CRASHING)),
+    "whatever its age": row(NOWHERE, *BROKEN, *older(CRASHING, at=-5)),
+    "and whatever the batch": row(NOWHERE, *BROKEN, *older(CRASHING), subjects=["w1", "old0"]),
+    "but it was seen to be this node's fault": row(LACKING, *BROKEN, *older(CRASHING), seen_against={"w1": {DNS}}),
+    "a peer's pod is only starting": row(LACKING, *BROKEN, *older(DOWN, at=-5)),
+    "a peer's pod has long been starting": row(NOWHERE, *BROKEN, *older(DOWN), elapsed=301),
+    "a node that is not Ready is no peer": row(LACKING, *BROKEN, *older(CRASHING, Ready=False)),
+    "and shows nothing to work": row(
+        NOWHERE, *BROKEN, *older(CRASHING), node("silent", Ready="Unknown"), pod(DNS, "silent")
     ),
-    "an old node is no excuse for itself": row(LACKING, *BROKEN, node("w1", at=-9000)),
-    "nor does its other trouble count against the excuse": row(
-        "no-pod: kube-system/cache",
-        *BROKEN,
-        *older(DOWN),
-        node("w1", at=-9000),
-        daemonset("kube-system/cache"),
-        pod("kube-system/cache", "old0"),
-    ),
+    "left out": row("holds", *BROKEN, plan={"skip_daemonsets": ("openshift-dns/*",)}),
+    "another is left out": row(LACKING, *BROKEN, plan={"skip_daemonsets": ("*/node-resolver",)}),
     "broken behind a healthy one": row(
         LACKING, daemonset("kube-system/cache"), pod("kube-system/cache", "w1"), *BROKEN
     ),
-    "a user's": row("warns: `daemonsets: all`", TROUBLED),
+    "a user's that has no pod yet": row("holds", *USERS_ON_A_PEER),
+    "a user's that is starting": row("holds", *USERS_ON_A_PEER, pod(USERS, "w1", CREATING)),
+    **{
+        f"a user's in {state}": row("pod-not-ready", *USERS_ON_A_PEER, pod(USERS, "w1", container(state=state)))
+        for state in ("CrashLoopBackOff", "ImagePullBackOff", "CreateContainerConfigError")
+    },
+    "a user's that starts again after it failed": row(
+        "pod-not-ready", *USERS_ON_A_PEER, pod(USERS, "w1", CREATING), seen_against={"w1": {USERS}}
+    ),
+    "a user's that failed before the right was lost": row(
+        "pod-not-ready", *USERS_ON_A_PEER, pod(USERS, "w1", CRASHING), streams={USERS_PODS: FORBIDDEN}
+    ),
+    "a user's that fails everywhere": row(
+        NOWHERE, *USERS_ON_A_PEER, pod(USERS, "w1", CRASHING), pod(USERS, "peer", CRASHING)
+    ),
+    "a user's that runs only here": row("holds", TROUBLED, pod(USERS, "w1", CRASHING)),
     "a user's, when all count": row("no-pod", TROUBLED, plan={"all_daemonsets": True}),
     # OpenShift's default node selector cannot be read. It shows in a DaemonSet that wants no further pod.
     "kept off by the default selector": row("holds", ALL_PLACED, project("openshift-dns")),
@@ -183,14 +196,18 @@ PODS = {
     "no route keeps it off": under("network-unavailable:NoSchedule", "holds"),
     "unless it is on the host's network": under("network-unavailable:NoSchedule", "no-pod", hostNetwork=True),
     # What cannot be seen.
-    "DaemonSets may not be listed": row("skipped and warns", *BROKEN, streams={DAEMONSETS: FORBIDDEN}),
+    "DaemonSets may not be listed": row("unproven no-right-to-list", streams={DAEMONSETS: FORBIDDEN}),
     "DaemonSets are lost": row("unknown", streams={DAEMONSETS: LOST}),
     "its pods are lost": row("unknown", *BROKEN, streams={DNS_PODS: LOST}),
-    "its pods may not be listed": row("warns: without pods in openshift-dns", *BROKEN, streams={DNS_PODS: FORBIDDEN}),
-    "its pods are not in the files": row("warns", daemonset(DNS), streams={DNS_PODS: ABSENT}, partial=True),
+    "its pods may not be listed": row(
+        "partly unproven no-right-to-list: pods in openshift-dns", *BROKEN, streams={DNS_PODS: FORBIDDEN}
+    ),
+    "its pods are not in the files": row(
+        "partly unproven not-in-files", daemonset(DNS), streams={DNS_PODS: ABSENT}, partial=True
+    ),
     "its pods are lost from the files": row("unknown", daemonset(DNS), streams={DNS_PODS: LOST}, partial=True),
     "a user's pods, where one is in trouble": row("unknown", TROUBLED, streams={USERS_PODS: LOST}),
-    "which files need not have": row("holds", TROUBLED, streams={USERS_PODS: LOST}, partial=True),
+    "in files too": row("unknown", TROUBLED, streams={USERS_PODS: LOST}, partial=True),
     "a user's pods, where all are Ready": row(
         "holds", changed(TROUBLED, "status", numberReady=3), streams={USERS_PODS: LOST}
     ),
@@ -214,7 +231,9 @@ PODS = {
         NO_SANDBOX, pod("shop/web", "w1", container(state="PodInitializing"), init=[CREATING])
     ),
     "the event is of an earlier pod": without_sandbox("holds", changed(WEB, "metadata", uid="b"), about={"uid": "a"}),
-    "the event is of another pod": without_sandbox("holds", event("shop/web-w1", "Pulling", ""), about={"name": "x"}),
+    "the event is of another pod": without_sandbox("holds", about={"name": "x"}),
+    "it has begun to pull since": without_sandbox("holds", event("shop/web-w1", "Pulling", "", at=2)),
+    "it pulled only before": without_sandbox(NO_SANDBOX, event("shop/web-w1", "Pulled", "", at=-2)),
     **{
         f"the pod has {phase}": without_sandbox("holds", changed(WEB, "status", phase=phase))
         for phase in ("Succeeded", "Failed")
@@ -231,7 +250,7 @@ PODS = {
     ),
     "it is pulling its image": without_sandbox("holds", pod("shop/web", "w1", container(state="ErrImagePull"))),
     "the pod is the network's": without_sandbox("holds", daemonset(SDN), key=SDN),
-    "its DaemonSet is as broken elsewhere": without_sandbox("warns", daemonset(DNS), *older(DOWN), key=DNS),
+    "its DaemonSet is as broken elsewhere": without_sandbox(NOWHERE, daemonset(DNS), *older(CRASHING), key=DNS),
     "but its pods elsewhere cannot be seen": without_sandbox(
         NO_SANDBOX, daemonset(DNS), *older(DOWN), key=DNS, streams={DNS_PODS: LOST}
     ),

@@ -37,9 +37,9 @@ def lagging(expected, *objects, **circumstances):
 EXCUSED = "warns: because of other nodes: old0"
 OF_OPERATORS = {
     "healthy": row("holds", operator()),
-    "none was asked for": row("skipped", operator(Degraded=True), plan={"operators": ()}),
-    "not OpenShift": row("skipped", streams={OPERATORS: ABSENT}),
-    "not OpenShift, and all were asked for": row("skipped", streams={OPERATORS: ABSENT}, plan=ALL),
+    "none was asked for": row("not applicable", operator(Degraded=True), plan={"operators": ()}),
+    "not OpenShift": row("not applicable", streams={OPERATORS: ABSENT}),
+    "not OpenShift, and all were asked for": row("not applicable", streams={OPERATORS: ABSENT}, plan=ALL),
     "not OpenShift, and one was named": row("no-operator", streams={OPERATORS: ABSENT}, plan={"operators": ("dns",)}),
     "they cannot be seen": row("unknown", operator(), streams={OPERATORS: LOST}),
     "OpenShift without it": row("no-operator: no ClusterOperator network"),
@@ -78,11 +78,12 @@ OF_OPERATORS = {
     "a node that has yet to register is taken for a worker": lagging(
         EXCUSED, daemonset(SDN, nodeSelector=LINUX), *others(DOWN), name="w9"
     ),
-    "most of them lag": lagging("unhealthy", *others(DOWN, DOWN, container()), plan={"nodes": {"w1": Target()}}),
+    "it works on one peer": lagging(EXCUSED, *others(DOWN, DOWN, container())),
+    "it works on no peer": lagging("unhealthy", *others(DOWN, DOWN)),
     "but those are silent": lagging(EXCUSED, *others(DOWN, DOWN, Ready="Unknown")),
-    "but those came during the run": lagging(EXCUSED, *others(DOWN, DOWN, at=2)),
-    "but those are awaited too": lagging(
-        EXCUSED, *others(DOWN, DOWN), plan={"nodes": dict.fromkeys(("old0", "old1"), Target())}
+    "their age changes nothing": lagging("unhealthy", *others(DOWN, DOWN, at=2)),
+    "nor does the batch": lagging(
+        "unhealthy", *others(DOWN, DOWN), plan={"nodes": dict.fromkeys(("old0", "old1"), Target())}
     ),
     "this node lags too": lagging("unhealthy", *others(DOWN, at=2), pod(SDN, "w1", DOWN)),
     "this node's old pod is still there": lagging(
@@ -121,7 +122,7 @@ OF_THE_VERSION = {
     "settled": row("holds", operator("version")),
     "upgrading": row("version-unsettled: 4.19", operator("version", Progressing=(True, "Working towards 4.19"))),
     "failing": row("version-unsettled: Failing", operator("version", Failing=True, Progressing=True)),
-    "not OpenShift": row("skipped", streams={VERSIONS: ABSENT, OPERATORS: ABSENT}),
+    "not OpenShift": row("not applicable", streams={VERSIONS: ABSENT, OPERATORS: ABSENT}),
     "OpenShift without the kind": row("version-unsettled: no ClusterVersion", streams={VERSIONS: ABSENT}),
     "the kind without the object": row("version-unsettled", streams={OPERATORS: ABSENT}),
 }
@@ -140,7 +141,7 @@ OF_POOLS = {
     "it does not say Updated": pools("pool-updating", pool(Updated=False)),
     "it says Updating too": pools("pool-updating", pool(Updating=True)),
     "a new config was just rendered": pools("pool-updating", changed(pool(), "spec", configuration={"name": "c2"})),
-    "its status is stale": pools("pool-updating: predates", changed(pool(), "metadata", generation=1)),
+    "its status is stale": pools("pool-updating: latest change", changed(pool(), "metadata", generation=1)),
     **{
         kind: pools(f"pool-degraded: {kind}=True", pool(**{"Degraded": True, kind: True}))
         for kind in ("NodeDegraded", "RenderDegraded", "Degraded")
@@ -149,7 +150,7 @@ OF_POOLS = {
     "paused with a machine down": pools("pool-updating", changed(PAUSED, "status", unavailableMachineCount=1)),
     "no such pool": pools("pool-updating: no such pool", pool(), wanted=("infra",)),
     "none at all": pools("pool-updating: lists no"),
-    "not OpenShift": pools("skipped", streams={POOLS: ABSENT}),
+    "not OpenShift": pools("not applicable", streams={POOLS: ABSENT}),
     "not OpenShift, and one was named": pools("pool-updating", wanted=("worker",), streams={POOLS: ABSENT}),
 }
 
@@ -186,7 +187,8 @@ REQUIRED = {
 @pytest.mark.parametrize(("query", "name", "streams", "holds"), REQUIRED.values(), ids=REQUIRED)
 def test_a_requirement(query, name, streams, holds):
     requirement = Requirement("mine", jmespath.compile(query))
-    assert require.judge(facts_of([node("w1")], streams), requirement, name).holds is holds
+    verdict = require.judge(facts_of([node("w1")], streams), requirement, name)
+    assert (None if verdict.is_unknown else verdict.holds) is holds
 
 
 def at_version(obj):

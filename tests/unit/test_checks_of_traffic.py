@@ -2,9 +2,8 @@
 
 import pytest
 
-from plugins.module_utils._checks.peers import older_nodes
 from plugins.module_utils._model.facts import Answer
-from plugins.module_utils._model.plan import Plan, ProbePod
+from plugins.module_utils._model.plan import ProbePod
 from plugins.module_utils._model.streams import DAEMONSETS, Stream
 from plugins.module_utils._traffic.check import PROBE, TRAFFIC
 from plugins.module_utils._traffic.losses import Loss
@@ -59,14 +58,6 @@ VERDICTS = {
 @pytest.mark.parametrize("case", VERDICTS.values(), ids=VERDICTS)
 def test_verdict(case):
     assert_row("traffic", [node("w1"), node("old", at=-9000), daemonset(TARGET), *map(target_on, ("w1", "old"))], case)
-
-
-def test_older_nodes_come_in_the_order_of_how_much_they_tell():
-    established = [node("late", at=9), node("b", at=-9000), node("a", at=-8000), node("m", at=-9999, labels=MASTER)]
-    joining = [node("before", at=-1), node("with"), node("after", at=1), node("w1")]
-    useless = [node("down", at=-9999, Ready=False), node("windows", at=-9999, labels=WINDOWS)]
-    facts = facts_of([*established, *joining, *useless], subjects=["before", "with", "after", "w1"])
-    assert list(older_nodes(facts, Plan(), "w1")) == ["b", "a", "late", "before", "with", "m"]
 
 
 def probed(kind="readinessProbe", **get):

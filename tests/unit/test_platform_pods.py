@@ -41,11 +41,14 @@ ROWS = {
     "healthy": (DNS, make.container(), "", {}, [], ""),
     "a crashing DNS cache": (CACHE, CRASHING, "", {}, ["pod-crash-looping"], ""),
     "no DNS pod": (DNS, None, "", {}, ["pod-missing"], ""),
-    "broken on one older node of three": (DNS, CRASHING, "a", {}, ["pod-crash-looping"], ""),
-    "as broken on most older nodes": (DNS, CRASHING, "ab", {}, [], "nor on most older nodes"),
+    "broken on most peers too": (DNS, CRASHING, "ab", {}, ["pod-crash-looping"], ""),
+    "broken on every node": (DNS, CRASHING, "abc", {}, [], "works on no node"),
+    "and proof is required": (DNS, CRASHING, "abc", {"require_proof": True}, ["not-proven"] * 2, "works on no node"),
     "broken only on older nodes": (DNS, make.container(), "abc", {}, [], ""),
-    "a user's": (USERS, CRASHING, "", {}, [], "`daemonsets: all`"),
-    "a user's, with daemonsets: all": (USERS, CRASHING, "", {"daemonsets": "all"}, ["pod-crash-looping"], ""),
+    "a user's": (USERS, CRASHING, "", {}, ["pod-crash-looping"], ""),
+    "a user's that is left out": (USERS, CRASHING, "", {"skip_daemonsets": ["agents/*"]}, [], ""),
+    "a user's that is starting": (USERS, CREATING, "", {}, [], ""),
+    "a user's, with daemonsets: all": (USERS, CREATING, "", {"daemonsets": "all"}, ["pod-not-ready"], ""),
     "skipped with network": (DNS, CRASHING, "", {"skip_checks": "network"}, [], ""),
 }
 
@@ -57,10 +60,28 @@ def test_a_daemonsets_pod(key, own, broken_older, options, expected, notice):
     assert [notice in each for each in result["notices"]] == ([True] if notice else [])
 
 
-def test_nodes_that_join_together_do_not_excuse_each_other():
-    names = [f"w{number}" for number in range(8)]
-    result = run(cluster(DNS, CRASHING, awaited=names), nodes=names)
-    assert codes(result) == ["pod-crash-looping"] * 8
+@pytest.mark.parametrize("start", [0, 86400], ids=["at once", "the next morning"])
+@pytest.mark.parametrize("gated", [5, 1])
+def test_nodes_that_are_broken_alike_do_not_excuse_each_other(gated, start):
+    names = [f"w{number}" for number in range(5)]
+    world = cluster(DNS, CRASHING, awaited=names)
+    for name in names:
+        world.put("nodes", make.node(name, at=-start))
+    assert codes(run(world, nodes=names[:gated])) == ["pod-crash-looping"] * gated
+
+
+def test_a_crash_loop_stands_when_the_peers_on_which_it_worked_break_too():
+    world = cluster(DNS, CRASHING)
+    world.at(5, world.put, "pods", *(make.pod(DNS, name, CRASHING) for name in OLDER))
+    assert codes(run(world)) == ["pod-crash-looping"]
+
+
+def test_a_pod_of_the_users_that_got_its_sandbox_at_the_second_try_fails_nobody():
+    world = cluster(DNS, make.container())
+    world.put("pods", make.pod("shop/web", "w1", CREATING))
+    world.put("events", sandbox_event("shop/web-w1", source={"host": "w1"}))
+    world.put("events", make.event("shop/web-w1", "Pulling", 'Pulling image "registry.test/large:1"', at=9))
+    assert run(world)["passed"]
 
 
 def test_a_daemonset_for_other_nodes_is_not_required():

@@ -21,7 +21,7 @@ def test_a_refused_question_is_no_answer_of_the_kubelet_even_after_an_outage():
     Host(world, member=True)
     world.failing.update(probe=403, leases=503)
     world.fail("leases", 503, 0, 1)
-    assert "no kubelet was asked" in look_at(world).verdicts["w1"]["serving"].warning
+    assert look_at(world).verdicts["w1"]["serving"].gap.code == "no-right-to-kubelets"
 
 
 @pytest.mark.parametrize(("slow_answers", "unusable"), [(1, []), (2, ["w1"])])

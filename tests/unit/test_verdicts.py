@@ -20,6 +20,10 @@ OTHER = [node("w2"), pod(MULTUS, "w2")]
 MASTERS = {"node-role.kubernetes.io/master": ""}
 ON_MASTERS, IPSEC = "openshift-ovn-kubernetes/ovnkube-master", "openshift-ovn-kubernetes/ovn-ipsec"
 KURYR = "openshift-kuryr/kuryr-cni"
+BUILDS = (
+    "Pool is waiting for a new OS image build to start (mosc: worker)",
+    "Pool is waiting for OS image build to complete (mosb: worker-5f3c)",
+)
 MARKED = node("w1", taints=["UpdateInProgress:PreferNoSchedule"])
 
 
@@ -53,7 +57,11 @@ def run(changes, member=True, module="node_gate", **options):
 
 PASSES = {
     "healthy for weeks, with no CSR left": ([], None),
-    "a vendor's own condition": ([node("w1", KernelDeadlock=True)], None),
+    "a vendor's own condition": ([node("w1", MaintenanceScheduled=True)], None),
+    "its pool builds a newer image than the one that it has": (
+        [node("w1", config={"currentImage": "os:1", "desiredImage": "os:1"}), pool(Updating=(True, BUILDS[0]))],
+        None,
+    ),
     "a user's taints": ([node("w1", taints=["infra:NoSchedule", "mine:PreferNoSchedule"])], None),
     "a DaemonSet for masters": ([daemonset(OVN, nodeSelector=MASTERS)], None),
     "a DaemonSet that a user's taint keeps off": (
@@ -90,6 +98,19 @@ PASSES = {
 }
 
 FAILS = {
+    **{
+        kind: ([node("w1", **{kind: (True, "task blocked")})], "node-faulty", f"{kind}=True: task blocked")
+        for kind in ("KernelDeadlock", "ReadonlyFilesystem")
+    },
+    **{
+        key: ([node("w1", taints=[f"{key}:NoSchedule"])], "node-tainted", key)
+        for key in (
+            "readiness.k8s.io/NetworkReady",
+            "node.gardener.cloud/critical-components-not-ready",
+            "nidhogg.uswitch.com/kube-system.kiam",
+        )
+    },
+    **{said: ([pool(Updating=(True, said))], "machine-config-pending", "first OS image") for said in BUILDS},
     "pod missing": (
         [("pods", POD), event(SDN, "FailedCreate", "exceeded quota", "DaemonSet")],
         "pod-missing",
@@ -227,7 +248,7 @@ FAILS = {
         "on another node, m0",
     ),
     "a DaemonSet is down on most older nodes": (
-        [*older_nodes(CRASHING, CRASHING, container()), operator(Degraded=awaiting(SDN))],
+        [*older_nodes(CRASHING, CRASHING), operator(Degraded=awaiting(SDN))],
         "pod-crash-looping",
         "on another node, old0",
     ),
@@ -436,7 +457,7 @@ def test_a_named_daemonset_is_needed_even_before_it_selects_the_node():
 def test_without_a_known_cni_the_network_is_skipped_with_a_warning():
     result = run([("daemonsets", SDN), ("daemonsets", MULTUS), operator()])
     assert (result["passed"], list(result["skipped_checks"])) == (True, ["network", "traffic"])
-    assert "`daemonsets`" in result["notices"][0]
+    assert "the option daemonsets" in result["notices"][0]
 
 
 def test_a_daemonset_or_pool_once_seen_is_never_skipped():

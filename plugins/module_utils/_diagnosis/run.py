@@ -6,6 +6,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from .._checks.node.joining import unclaimed_csrs
+from .._model.decision import gaps_in
 from .._model.finding import Finding, Outlook, Rank, Severity, Stage, ranked
 from .._model.join_steps import Step
 from .._model.streams import NODES
@@ -41,6 +42,22 @@ def still_progressing(case: Case) -> Iterator[Finding]:
 
 
 @cause(
+    "not-proven",
+    Rank(Stage.RUN, 0),
+    On.FAILURE,
+    means="With `require_proof`: no check fails, and one [is not proven](proof.md).",
+    advice="Apply the remedy in the message, or leave the check out with `skip_checks`.",
+)
+def not_proven(case: Case) -> Iterator[Finding]:
+    if not case.plan.require_proof or any(each.fails for each in case.verdicts.values()):
+        return
+    for check, gap in gaps_in(case.verdicts).items():
+        verdict = case.verdicts[check]
+        message = f"require_proof is set, and {check} is not proven: {verdict.message}"
+        yield Finding(message, gap.remedy, quote=verdict.notice, check=check, topic=f"{check} {gap.code}")
+
+
+@cause(
     "check-unanswered",
     Rank(Stage.RUN, 4),
     On.UNEXPLAINED,
@@ -48,7 +65,7 @@ def still_progressing(case: Case) -> Iterator[Finding]:
     advice="Raise `timeout` if it is only seconds. Else look at the API server, and at any proxy in front of it.",
 )
 def check_unanswered(case: Case) -> Iterator[Finding]:
-    unknown = [(check, each.message) for check, each in case.verdicts.items() if each.holds is None]
+    unknown = [(check, each.message) for check, each in case.verdicts.items() if each.is_unknown]
     if unknown and case.run.last_break != UNCONFIRMED:
         check, why = unknown[0]
         code = "kubelet-unreachable" if check == "serving" else ""
@@ -68,7 +85,9 @@ def node_unstable(case: Case) -> Iterator[Finding]:
     if case.run.last_break == UNCONFIRMED:
         yield Finding(f"{case.run.where}: {UNCONFIRMED}", READYZ, "apiserver", code="api-unreachable")
         return
-    reasons = [f"{check}: {verdict.message}" for check, verdict in case.verdicts.items() if not verdict.holds]
+    reasons = [
+        f"{check}: {verdict.message}" for check, verdict in case.verdicts.items() if verdict.fails or verdict.is_unknown
+    ]
     why = reasons[0] if reasons else case.run.last_break or "its checks came to hold only as the budget ran out"
     yield Finding(
         f"it never held for stable_for: {why}",
@@ -107,7 +126,7 @@ def too_few_nodes(case: Case) -> Iterator[Finding]:
     severity=Severity.WARNING,
 )
 def check_unknown(case: Case) -> Iterator[Finding]:
-    unknown = {check: verdict.message for check, verdict in case.verdicts.items() if verdict.holds is None}
+    unknown = {check: verdict.message for check, verdict in case.verdicts.items() if verdict.is_unknown}
     if unknown and not case.run.lost and not case.run.denied:
         yield Finding(
             f"cannot tell {', '.join(unknown)}: {next(iter(unknown.values()))}",

@@ -10,6 +10,7 @@ from __future__ import annotations
 import math
 
 from .._diagnosis.run import UNCONFIRMED
+from .._model.decision import failing_checks
 from .._model.plan import CLUSTER
 from .._rules.effect import Effect
 from .session import Session
@@ -40,7 +41,7 @@ class Confirmer:
             self.closing_since = now
         passed = [each for each in trackers if each.wait.passed]
         for each in passed:
-            if any(verdict.holds is False for verdict in each.verdicts.values()):
+            if failing_checks(each.decision):
                 each.interrupt("")
         candidates = [each for each in passed if each.wait.passed] + finished
         return self._confirm(dict.fromkeys(candidates, self.closing_since), len(trackers))
@@ -52,7 +53,7 @@ class Confirmer:
         unconfirmed = {}
         for tracker, moment in as_of.items():
             patience = min(PATIENCE, max(timeout - moment, 0) + PATIENCE_PAST_TIMEOUT) + count * PATIENCE_FOR_EACH_NODE
-            if verified_at >= moment and not tracker.awaited and not self._doubting(tracker, moment):
+            if verified_at >= moment and tracker.is_usable and not self._doubting(tracker, moment):
                 if not tracker.wait.passed:
                     tracker.confirm()
             elif now > moment + patience:

@@ -7,6 +7,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 
+from .._model.decision import Waiting, decide
 from .._model.finding import Finding, ranked
 from .._model.messages import Source
 from .._model.nodes import has_fresh_lease, renewal_gap
@@ -43,7 +44,7 @@ class Inspection(Session):
 
     @property
     def unusable(self) -> list[str]:
-        return [name for name, verdicts in self.verdicts.items() if not all(each.holds for each in verdicts.values())]
+        return [name for name, verdicts in self.verdicts.items() if isinstance(decide(verdicts, self.plan), Waiting)]
 
     @property
     def ended_by(self) -> Ending:

@@ -136,7 +136,7 @@ class Gate(Session):
         may_close = is_complete and not is_collecting and not self._is_observing()
         if self._confirmer.settle(trackers, may_close):
             self._review([each for each in trackers if each.wait.passed and each.judged_at < now], False)
-            if not any(each.wait.passed and each.awaited for each in trackers):
+            if not any(each.wait.passed and not each.is_usable for each in trackers):
                 self.ended_by = self.waits.ended_by(now)
         self._give_up()
 

@@ -6,16 +6,19 @@ from __future__ import annotations
 import heapq
 from collections import Counter, defaultdict
 from collections.abc import Mapping
+from itertools import starmap
 
 from .._checks.cluster.operators import wanted_operators
 from .._checks.node.taints import users_taints
 from .._checks.pods.network import network_type
+from .._model.decision import Usable, decide, failing_checks, gaps_in
 from .._model.facts import SERVER_VERSION, Facts
 from .._model.finding import grouped, ranked
+from .._model.gaps import Gap
 from .._model.nodes import node_info
 from .._model.objects import Obj, created, describe_condition, text
 from .._model.operators import complaints
-from .._model.plan import CLUSTER
+from .._model.plan import CLUSTER, Plan
 from .._model.result import Cluster, Decision, Ending, NodeResult, OperatorResult, Result, Timing
 from .._model.streams import NODES, OPERATORS, VERSIONS
 from .._model.text import one_line, plural, some
@@ -28,6 +31,17 @@ from .session import Session
 from .tracker import Tracker
 
 MOST_WARNINGS = 20
+_DEFAULTS = Plan()
+# These follow from what the user chose or has. The verdict's line names them, and a warning at each run would be noise.
+_ONLY_IN_THE_LINE = (
+    Gap.NOT_IN_FILES,
+    Gap.NO_POD_TO_ASK,
+    Gap.PROBE_OFF,
+    Gap.PROBE_NOT_IN_A_LOOK,
+    Gap.PROBE_NO_RIGHT,
+    Gap.PROBE_NO_IMAGE,
+    Gap.PROBE_NEEDS_LINUX,
+)
 
 
 def result_of_look(look: Inspection, unknown_as: bool | None = None) -> Result:
@@ -70,7 +84,7 @@ def _result(session: Session, ended_by: Ending, unknown_as: bool | None) -> Resu
     facts, verdicts = session.facts, session.verdicts
     skipped = dict.fromkeys(session.plan.skipped, "named in skip_checks")
     for each in verdicts.values():
-        skipped.update({check: verdict.message for check, verdict in each.items() if verdict.skipped})
+        skipped.update({check: verdict.message for check, verdict in each.items() if verdict.is_skipped})
     csrs = list(session.approver.ledger.values())
     return Result(
         passed=ended_by is Ending.PASSED,
@@ -78,14 +92,16 @@ def _result(session: Session, ended_by: Ending, unknown_as: bool | None) -> Resu
         changed=any(entry.is_a_change for entry in csrs),
         elapsed=facts.elapsed,
         nodes={
-            name: node_result(facts.node(name), each, unknown_as) for name, each in verdicts.items() if name != CLUSTER
+            name: node_result(facts.node(name), each, unknown_as, session.plan)
+            for name, each in verdicts.items()
+            if name != CLUSTER
         },
         operators=_operators(session),
         csrs=csrs,
         skipped_checks=skipped,
         notices=_notices(session),
         cluster=cluster_of(facts, session.source.where),
-        details={"checks": _checks(verdicts[CLUSTER], unknown_as)} if CLUSTER in verdicts else {},
+        details={"checks": _checks(verdicts[CLUSTER], session.plan, unknown_as)} if CLUSTER in verdicts else {},
     )
 
 
@@ -115,13 +131,19 @@ def _timing(gate: Gate, tracker: Tracker) -> Timing:
     )
 
 
-def node_result(node: Obj, verdicts: Mapping[str, Verdict], unknown_as: bool | None) -> NodeResult:
+def node_result(
+    node: Obj, verdicts: Mapping[str, Verdict], unknown_as: bool | None, plan: Plan = _DEFAULTS
+) -> NodeResult:
+    decision, checks = decide(verdicts, plan), _checks(verdicts, plan, unknown_as)
+    gaps = gaps_in(verdicts)
     return NodeResult(
-        ready=bool(verdicts) and all(verdict.holds for verdict in verdicts.values()),
-        checks=_checks(verdicts, unknown_as),
-        reasons={check: one_line(verdict.message) for check, verdict in verdicts.items() if not verdict.holds},
-        reason_codes={check: verdict.reason.code for check, verdict in verdicts.items() if verdict.reason},
-        skipped_checks={check: verdict.message for check, verdict in verdicts.items() if verdict.skipped},
+        ready=isinstance(decision, Usable),
+        checks=checks,
+        reasons={check: one_line(verdicts[check].message) for check, holds in checks.items() if not holds},
+        reason_codes={check: (verdicts[check].reason or gaps[check]).code for check in failing_checks(decision)},
+        skipped_checks={check: each.message for check, each in verdicts.items() if check not in checks},
+        unproven={check: gap.code for check, gap in gaps.items()},
+        unproven_reasons={check: one_line(verdicts[check].message) for check in gaps},
         os=node_info(node, "osImage"),
         kernel=node_info(node, "kernelVersion"),
         kubelet_version=node_info(node, "kubeletVersion"),
@@ -130,9 +152,14 @@ def node_result(node: Obj, verdicts: Mapping[str, Verdict], unknown_as: bool | N
     )
 
 
-def _checks(verdicts: Mapping[str, Verdict], unknown_as: bool | None) -> dict[str, bool | None]:
-    judged = {check: each.holds for check, each in verdicts.items() if not each.skipped}
-    return {check: unknown_as if holds is None else holds for check, holds in judged.items()}
+def _checks(verdicts: Mapping[str, Verdict], plan: Plan, unknown_as: bool | None) -> dict[str, bool | None]:
+    """Without those that were skipped."""
+    failing = failing_checks(decide(verdicts, plan))
+    return {
+        check: unknown_as if each.is_unknown else check not in failing
+        for check, each in verdicts.items()
+        if check in failing or not each.is_skipped
+    }
 
 
 def _operators(session: Session) -> dict[str, OperatorResult]:
@@ -148,18 +175,22 @@ def _operators(session: Session) -> dict[str, OperatorResult]:
     return found
 
 
+def _notice_of(check: str, verdict: Verdict) -> str:
+    if verdict.gap is None or verdict.gap in _ONLY_IN_THE_LINE:
+        return verdict.notice
+    detail = f" ({verdict.notice})" if verdict.notice else ""
+    return f"`{check}` is not proven: {verdict.message}{detail}. {verdict.gap.remedy}"
+
+
 def _notices(session: Session) -> list[str]:
-    warned: dict[str, dict[str, None]] = defaultdict(dict)
+    concerned: dict[str, list[str]] = defaultdict(list)
     for name, each in session.verdicts.items():
-        for check, verdict in each.items():
-            if verdict.warning:
-                # What files lack is a matter of the check, and not of the nodes.
-                warned[verdict.warning][check if verdict.skipped and session.facts.partial else name] = None
-    notices = []
-    for warning, names in warned.items():
-        is_of_the_source = session.facts.partial and len(names) > 1 and names.keys() == session.verdicts.keys()
-        says_whose = [*names] == [CLUSTER] or is_of_the_source or warning.startswith(f"`{some(names)}`")
-        notices.append(warning if says_whose else f"{some(names)}: {warning}")
+        for notice in filter(None, starmap(_notice_of, each.items())):
+            concerned[notice].append(name)
+    notices = [
+        notice if names == [CLUSTER] or 1 < len(names) == len(session.verdicts) else f"{some(names)}: {notice}"
+        for notice, names in concerned.items()
+    ]
     if len(notices) > MOST_WARNINGS:
         notices[MOST_WARNINGS:] = [f"and {plural(len(notices) - MOST_WARNINGS, 'more warning')} of this kind"]
     refused = [entry for entry in session.approver.ledger.values() if entry.decision is Decision.REFUSED]

@@ -59,7 +59,7 @@ class StepsTaken:
     def is_excused(self, verdicts: Mapping[str, Verdict]) -> bool:
         """Whether a check that fails waits for something that is slow by nature."""
         return bool(self._facts.node(self._name)) and any(
-            each.excused and verdicts[each.name].holds is False and each.excused(self._facts, self._plan, self._name)
+            each.excused and verdicts[each.name].fails and each.excused(self._facts, self._plan, self._name)
             for each in self._checks
         )
 
@@ -67,7 +67,7 @@ class StepsTaken:
         node = self._facts.node(self._name)
         if not node and self._name != CLUSTER:
             return
-        yield from (f"the check {check} held" for check, each in verdicts.items() if each.holds and not each.skipped)
+        yield from (f"the check {check} held" for check, each in verdicts.items() if each.holds_so_far)
         for each in self._checks:
             if each.steps and (node or each.scope is Scope.CLUSTER):
                 yield from each.steps(self._facts, self._plan, self._name)

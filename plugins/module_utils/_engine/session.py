@@ -30,6 +30,7 @@ class Session:
         self.source, self.plan, self.timeline = source, plan, timeline
         self.observer = Observer(source, plan, timeline, watch=waits)
         self.facts = self.observer.facts
+        self.facts.is_one_look = not waits
         self.approver = Approver(source, self.facts, self.observer.permissions, plan, timeline, dry_run=not waits)
         self.subjects = Subjects(self.facts, plan, self.approver)
         around = Surroundings(source, self.facts, plan, self.observer.permissions, waits)
@@ -60,6 +61,7 @@ class Session:
         for effect in effects:
             effect.before_judging(name)
         verdicts = judge(self.facts, self.plan, name)
+        self.facts.remember_problems(name, verdicts.values())
         for effect in effects:
             effect.after_judging(name, verdicts)
         return verdicts

@@ -7,11 +7,13 @@ from collections.abc import Mapping
 
 from .._approval.policy import Ruling
 from .._checks.machine_config.pools import pools_of
+from .._model.decision import Usable, Waiting, decide, failing_checks, gaps_in
+from .._model.gaps import Gap
 from .._model.nodes import boot_id
 from .._model.objects import text
 from .._model.plan import CLUSTER
 from .._model.result import Decision
-from .._model.verdict import Verdict
+from .._model.verdict import State, Verdict
 from .._rules.case import Progress
 from .._rules.registry import CHECKS, Scope
 from .announcer import Announcer
@@ -30,7 +32,7 @@ class Tracker:
         self._signal(Signal.ENTER)
         self.wait = waits.each[name]
         self.verdicts: Mapping[str, Verdict] = {}
-        self.awaited = ""  # the first check that does not hold
+        self.decision = decide({}, self._plan)
         self.judged_at = 0.0
         self.verdicts_at_give_up: Mapping[str, Verdict] | None = None
         self.milestones: dict[str, float] = {}
@@ -41,8 +43,20 @@ class Tracker:
         self.is_excused = self.has_lost_a_window = False
         self._steps = StepsTaken(self._facts, self._plan, name)
         self._started = self._paused = False
+        # As they were when its stable window opened:
         self._window: dict[str, object] = {}
+        self._gaps: dict[str, Gap] = {}
+        self._running: set[str] = set()  # the checks whose trial was under way
         self._approvals_said: set[str] = set()
+
+    @property
+    def is_usable(self) -> bool:
+        return isinstance(self.decision, Usable)
+
+    @property
+    def awaited(self) -> str:
+        """The first check that keeps its stable window shut."""
+        return self.decision.awaited if isinstance(self.decision, Waiting) else ""
 
     @property
     def has_own_trouble(self) -> bool:
@@ -89,15 +103,16 @@ class Tracker:
         if self.name not in facts.was_in_pool and pools_of(facts, self.name):
             facts.was_in_pool[self.name] = True
         self.verdicts, self.judged_at = self._session.judge(self.name), facts.elapsed
-        self.awaited = next((check for check, verdict in self.verdicts.items() if not verdict.holds), "")
+        self.decision = decide(self.verdicts, self._plan)
         for check, verdict in self.verdicts.items():
-            if check not in before or before[check].holds != verdict.holds:
-                said = {"holds": verdict.holds, "reason": verdict.message[:1000]}
+            if check not in before or (before[check].state, before[check].gap) != (verdict.state, verdict.gap):
+                holds = None if verdict.is_unknown else check not in failing_checks(self.decision)
+                said = {"holds": holds, "state": verdict.state.name.lower(), "reason": verdict.message[:1000]}
                 self._session.timeline.add(facts.elapsed, "check", node=self.name, check=check, **said)
-                self.joined |= verdict.holds is False and check in ("registered", "ready", "network")
+                self.joined |= verdict.fails and check in ("registered", "ready", "network")
 
     def _move_window(self) -> None:
-        failing = [check for check, verdict in self.verdicts.items() if verdict.holds is False]
+        failing = failing_checks(self.decision)
         if self.wait.passed:
             # Nodes that are still joining stir up the operators. Those count again when the run is about to return.
             own = [check for check in failing if check not in CHECKS or CHECKS[check].scope is Scope.NODE]
@@ -108,7 +123,8 @@ class Tracker:
         elif changed := self._changed():
             self.interrupt(changed)
         if not self.awaited and self.wait.holding_since is None:
-            self._window = self._circumstances()
+            self._window, self._gaps = self._must_not_change(), gaps_in(self.verdicts)
+            self._running = {check for check, each in self.verdicts.items() if each.under_way}
             self._signal(Signal.HOLD)
             if not self.wait.outcome:
                 self.milestones["usable"] = self._facts.elapsed
@@ -117,9 +133,16 @@ class Tracker:
         """Why the open window must start again although every check may still hold."""
         if self.wait.holding_since is None:
             return ""
-        return next((what for what, value in self._circumstances().items() if self._window.get(what) != value), "")
+        for check, gap in gaps_in(self.verdicts).items():
+            if check in self._running:
+                self._gaps.setdefault(check, gap)
+            # A reason why there is no proof must last a whole window, so that a passing one excuses nobody.
+            if check not in self._gaps:
+                return f"{check} could no longer be proven: {self.verdicts[check].message}"
+        self._running -= {check for check in self._running if not self.verdicts[check].under_way}
+        return next((what for what, value in self._must_not_change().items() if self._window.get(what) != value), "")
 
-    def _circumstances(self) -> dict[str, object]:
+    def _must_not_change(self) -> dict[str, object]:
         node = self._facts.node(self.name)
         found: dict[str, object] = {
             "the Node was registered again": text(node, "metadata", "uid"),
@@ -129,8 +152,9 @@ class Tracker:
             if steady := CHECKS[check].must_not_change:
                 found.update(steady(self._facts, self._plan, self.name))
         if not self.wait.passed:
-            skipped = [check for check, each in self.verdicts.items() if each.skipped]
-            found["a check that was skipped began to apply"] = skipped
+            found["a check began or ceased to apply"] = [
+                check for check, each in self.verdicts.items() if each.state is State.NOT_APPLICABLE
+            ]
         return found
 
     def _note_progress(self, rulings: list[Ruling]) -> None:
@@ -139,7 +163,7 @@ class Tracker:
             self._signal(Signal.START)
         milestones = list(csr_milestones(rulings))
         if self._facts.node(self.name) or self.name == CLUSTER:
-            milestones += [check for check, each in self.verdicts.items() if each.holds and not each.skipped]
+            milestones += [check for check, each in self.verdicts.items() if each.holds_so_far]
         self._say_approvals(rulings)
         for milestone in milestones:
             self._reach(milestone)
@@ -156,7 +180,8 @@ class Tracker:
 
     def _reach(self, milestone: str) -> None:
         # An all-clear from before the node's pods are up is not yet the operator's word on this node.
-        early = milestone == "operators" and "network" in self.verdicts and not self.verdicts["network"].holds
+        network = self.verdicts.get("network")
+        early = milestone == "operators" and network and (network.fails or network.is_unknown)
         if milestone not in self.milestones and not early:
             self.milestones[milestone] = self._facts.elapsed
             if milestone in _SAID:

@@ -39,7 +39,7 @@ def _command(case: Case, name: str) -> CommandOutput:
 def _of_host(case: Case, message: str, hint: str, evidence: str, *files: str) -> Finding:
     """Of a node whose kubelet is known to be talking to the cluster, these are remarks and not causes."""
     live = case.verdicts.get("live")
-    severity = Severity.WARNING if live and live.holds and not live.skipped else Severity.ERROR
+    severity = Severity.WARNING if live and live.holds else Severity.ERROR
     return Finding(message, hint, f"host/{case.name}", evidence, severity=severity, files=files)
 
 

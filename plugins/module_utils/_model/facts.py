@@ -10,9 +10,10 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeVar
 
 from .csr_request import Csr
+from .gaps import Gap
 from .objects import Obj, key_of
 from .streams import CSRS, CURRENT, LEASE_NAMESPACE, UNREAD, Stream, StreamStatus, Visibility
-from .verdict import Reason, Verdict, fails, skip, unknown
+from .verdict import Reason, Verdict, fails, not_applicable, unknown, unproven
 
 T = TypeVar("T")
 
@@ -46,6 +47,7 @@ class Facts:
         self.elapsed = 0.0  # on the run's monotonic clock
         self.epoch = 0.0  # the API server's time at elapsed 0
         self.partial = False  # read from files, where a missing object may just not have been gathered
+        self.is_one_look = False  # an audit, a preflight or check mode, which waits for nothing and starts nothing
         self.api_names: frozenset[str] = frozenset()
         self.subjects: frozenset[str] = frozenset()  # the nodes of this run
         self.statuses: Mapping[Stream, StreamStatus] = {}
@@ -62,6 +64,7 @@ class Facts:
         self.daemonsets_seen: frozenset[str] = frozenset()
         self.related_daemonsets: frozenset[str] = frozenset()  # those that the network operator lists
         self.was_in_pool: Mapping[str, bool] = {}
+        self.seen_against: Mapping[str, frozenset[str]] = {}  # by node, each problem that awaits newer proof
         self._index: dict[tuple[str, str], dict[str, Any]] = {}  # by kind and owner
         self._versions: dict[Hashable, int] = {}
         self._changed_nodes: list[str] = []  # one entry for each change to a Node or to its pods
@@ -115,10 +118,10 @@ class Facts:
         """The cluster has no such kind, or files of this form never hold it."""
         return self.status(stream).state in (Visibility.ABSENT, Visibility.NEVER_HELD)
 
-    def skip_for_lack(self, stream: Stream, what: str) -> Verdict:
+    def for_lack_of(self, stream: Stream, what: str) -> Verdict:
         if self.status(stream).state is Visibility.ABSENT:
-            return skip(f"the cluster has no {what}")
-        return skip(f"a source of this kind holds no {what}", f"not checked, as a source of this kind holds no {what}")
+            return not_applicable(f"the cluster has no {what}")
+        return unproven(Gap.NOT_IN_FILES, f"these files hold no {what}")
 
     def unseen(self, *streams: Stream) -> Verdict | None:
         """The verdict of a check that needs these streams, if one of them cannot be seen."""

@@ -44,6 +44,7 @@ class NewNodes:
 class ProbePod(NamedTuple):
     image: str = ""
     namespace: str = ""
+    is_required: bool = False  # else it runs only where it may
 
 
 @dataclass(frozen=True)
@@ -64,6 +65,8 @@ class Plan:
     selector_gone: list[Obj] | None = None
     daemonsets: tuple[str, ...] = ()
     all_daemonsets: bool = False
+    skip_daemonsets: tuple[str, ...] = ()  # globs over namespace/name
+    require_proof: bool = False
     require: tuple[Requirement, ...] = ()
     limits: Limits = field(default_factory=Limits)
     hosts_are_up: bool = False

@@ -3,6 +3,8 @@
 
 from __future__ import annotations
 
+from collections import Counter
+from collections.abc import Collection
 from dataclasses import asdict, dataclass, field, fields, replace
 from typing import Any, NamedTuple
 
@@ -72,6 +74,8 @@ class NodeResult:
     reasons: dict[str, str] = field(default_factory=dict)
     reason_codes: dict[str, str] = field(default_factory=dict)
     skipped_checks: dict[str, str] = field(default_factory=dict)
+    unproven: dict[str, str] = field(default_factory=dict)  # a check -> the code of its Gap
+    unproven_reasons: dict[str, str] = field(default_factory=dict)  # the same, in words
     milestones: dict[str, float] = field(default_factory=dict)
     os: str = ""
     kernel: str = ""
@@ -185,12 +189,12 @@ class Result:
             if name in roots:
                 node.msg = headline([roots[name]], [name], _lateness([late[name]], observed))
             else:
-                node.msg = f"{name}: usable" if node.ready else f"{name}: not usable"
+                node.msg = f"{name}: usable{not_proven([node])}" if node.ready else f"{name}: not usable"
         if not self.passed:
             lateness = [late[name] for name in failed] if self.nodes else [self.details.get("late_by")]
             self.msg = headline(findings, failed, _lateness(lateness, observed))
         elif self.nodes:
-            self.msg = f"{some(self.nodes)}: usable after {span(self.elapsed)}"
+            self.msg = f"{some(self.nodes)}: usable after {span(self.elapsed)}{not_proven(self.nodes.values())}"
         else:
             self.msg = f"{some(self.operators) or 'the cluster'}: healthy after {span(self.elapsed)}"
 
@@ -213,6 +217,16 @@ class Result:
             findings=[] if node.ready else concerning(self.findings, name),
             details={**self.details, "node": name},
         )
+
+
+def not_proven(nodes: Collection[NodeResult]) -> str:
+    """The end of a verdict's line, which names each check that is not proven for some of these nodes."""
+    counts = Counter((check, why) for node in nodes for check, why in node.unproven_reasons.items())
+    parts = [
+        f"{check} ({why})" if count == len(nodes) else f"{check} on {count} of them ({why})"
+        for (check, why), count in counts.items()
+    ]
+    return f"; not proven: {some(parts, 6)}" if parts else ""
 
 
 def _known(kind: Any, data: Obj) -> Obj:

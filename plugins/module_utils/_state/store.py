@@ -4,7 +4,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Hashable
+from collections.abc import Collection, Hashable
 from typing import Any
 
 from .._model.csr_request import Csr
@@ -12,6 +12,7 @@ from .._model.facts import ANYTHING, DAEMONSET_SPECS, POOL_SPECS, Answer, Facts
 from .._model.objects import Obj, dig, key_of
 from .._model.pods import event_subject, node_of
 from .._model.streams import CSRS, Stream, StreamStatus
+from .._model.verdict import Verdict
 from .timeline import Timeline
 
 _SPECS = {"daemonsets": DAEMONSET_SPECS, "machineconfigpools": POOL_SPECS}
@@ -28,6 +29,7 @@ class Store(Facts):
     operator_flips: dict[str, int]
     last_complaint: dict[str, str]
     was_in_pool: dict[str, bool]
+    seen_against: dict[str, frozenset[str]]
 
     def __init__(self, timeline: Timeline | None = None) -> None:
         super().__init__()
@@ -60,6 +62,12 @@ class Store(Facts):
         if self.subjects != frozenset(names):
             self.subjects = frozenset(names)
             self.touch("subjects")
+
+    def remember_problems(self, node: str, verdicts: Collection[Verdict]) -> None:
+        """A check that could not look has overturned nothing."""
+        raised = frozenset(each.stands_as for verdict in verdicts for each in verdict.problems if each.stands_as)
+        is_blind = any(verdict.is_unknown and not verdict.under_way for verdict in verdicts)
+        self.seen_against[node] = raised | self.seen_against.get(node, frozenset()) if is_blind else raised
 
     def set_answer(self, question: str, node: str, answer: Answer | None) -> None:
         """None forgets it. The timeline takes each answer that differs from the last."""

@@ -6,11 +6,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from .._model.facts import Answer, Facts
+from .._model.gaps import Gap
 from .._model.nodes import is_windows
 from .._model.objects import dicts, text
 from .._model.plan import Plan
 from .._model.streams import DAEMONSETS, Stream
-from .._model.verdict import Problem, State, Verdict, holds_unless, skip, unknown
+from .._model.verdict import Problem, State, Verdict, holds_unless, unknown, unproven
 from .._rules.registry import Needs, Right, Role, Streams, check
 from .losses import Loss, Why
 from .probe.script import CLUSTER_DNS
@@ -74,15 +75,15 @@ def traffic(facts: Facts, plan: Plan, name: str) -> Verdict:
         # The probe pod shows all that the API server's question does, and more.
         if found := [each for each in verdicts if each.state is state]:
             return found[-1]
-    return verdicts[0]._replace(warning=verdicts[-1].warning or verdicts[0].warning)
+    return verdicts[0]
 
 
 def why_not_asked(facts: Facts, plan: Plan, name: str) -> Verdict | None:
     """The verdict on a node whose pods cannot be asked now."""
     if facts.partial:
-        return skip("files cannot show traffic", "not checked, as only a live cluster can show it")
+        return unproven(Gap.NOT_IN_FILES)
     if TRAFFIC in facts.cannot_ask:
-        return skip(facts.cannot_ask[TRAFFIC], f"`traffic` is not checked: {facts.cannot_ask[TRAFFIC]}")
+        return unproven(Gap.NO_RIGHT_TO_PODS)
     readable: list[Stream] = [
         stream for stream in (DAEMONSETS, *pod_streams(facts, plan)) if facts.status(stream).http_status != 403
     ]
@@ -91,16 +92,16 @@ def why_not_asked(facts: Facts, plan: Plan, name: str) -> Verdict | None:
     own = askable_pods(facts, name)
     if not own:
         if questions(facts):
-            return skip("no pod that can be asked is Ready on the node")
-        return skip("no DaemonSet on the pod network offers a port to ask; `probe_pod` starts a pod instead")
+            return unproven(Gap.NO_POD_TO_ASK)
+        return unproven(Gap.NO_POD_TO_ASK)
     if not any(peers(facts, plan, name, daemonset) for daemonset in own):
-        return skip("there is no older, healthy node to compare with")
+        return unproven(Gap.NO_PEER)
     return None
 
 
 def _probe_verdict(facts: Facts, name: str) -> Verdict:
     if PROBE in facts.cannot_ask:
-        return skip(facts.cannot_ask[PROBE], f"no probe pod was run: {facts.cannot_ask[PROBE]}")
+        return unproven(Gap.PROBE_NOT_IN_A_LOOK)
     if is_windows(facts.node(name)):
         reason = "it needs Linux"
         return holds_unless([Problem(Why.NO_PROBE, reason, [Loss(Why.NO_PROBE.name, reason)])])
@@ -114,8 +115,9 @@ def _verdict(answer: Answer | None, who: str) -> Verdict:
         return holds_unless(Problem(Why[each.why], each.seen, [each]) for each in losses)
     if not answer.ok:
         return unknown(answer.detail)
-    state = State.SKIPPED if answer.data and answer.data.get("skipped") else State.HOLDS
-    return Verdict(state, answer.detail, warning=text(answer.data, "warning"))
+    if answer.data and answer.data.get("skipped"):
+        return unproven(Gap.WORKS_ON_NO_NODE, notice=answer.detail)
+    return Verdict(State.HOLDS, answer.detail, notice=text(answer.data, "warning"))
 
 
 def _merged(problems: list[Problem]) -> Iterator[Problem]:

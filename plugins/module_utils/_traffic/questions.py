@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from enum import Enum, auto
 from typing import NamedTuple
 
-from .._checks.peers import older_nodes
+from .._checks.peers import peers as all_peers
 from .._checks.pods.daemonsets import PLACEMENT, pod_stream, pods_of
 from .._model.errors import ApiError
 from .._model.facts import DAEMONSET_SPECS, Facts
@@ -96,7 +96,7 @@ def askable_pods(facts: Facts, name: str) -> dict[str, Obj]:
 def peers(facts: Facts, plan: Plan, name: str, daemonset: str) -> dict[str, str]:
     """By older node, its pod of this DaemonSet as namespace/name."""
     found: dict[str, str] = {}
-    for other in older_nodes(facts, plan, name):
+    for other in all_peers(facts, name):
         if pod := askable_pods(facts, other).get(daemonset):
             found[other] = key_of(pod)
             if len(found) == MOST_PEERS:

@@ -96,6 +96,13 @@ argument_specs:
             V(pods), V(traffic), V(machine_config), V(schedulable) and V(operators). Leaving
             out V(network) or V(ready) also leaves out V(pods) and V(traffic).
         type: raw
+      nodegate_require_proof:
+        description:
+          - A check that is not proven fails the node. C(nodegate_skip_checks) still leaves
+            one out.
+          - Defaults to V(false).
+        type: bool
+        version_added: 2.0.0
       nodegate_require:
         description:
           - More checks, each a dict with C(name) and C(query). The query is JMESPath over C(node),
@@ -125,6 +132,13 @@ argument_specs:
           - More DaemonSets, each as C(namespace/name), whose pod must be Ready on the node.
             V(all) requires every DaemonSet that should run there.
         type: raw
+      nodegate_skip_daemonsets:
+        description:
+          - DaemonSets that the check V(pods) leaves out, as globs over C(namespace/name).
+          - Defaults to V([]).
+        type: list
+        elements: str
+        version_added: 2.0.0
       nodegate_operators:
         description:
           - The ClusterOperators that must be healthy. Names, V(all), or an empty list.

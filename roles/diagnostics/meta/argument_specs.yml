@@ -118,6 +118,13 @@ argument_specs:
           - More DaemonSets, each as C(namespace/name), whose pod must be Ready on the node.
             V(all) requires every DaemonSet that should run there.
         type: raw
+      nodegate_skip_daemonsets:
+        description:
+          - DaemonSets that the check V(pods) leaves out, as globs over C(namespace/name).
+          - Defaults to V([]).
+        type: list
+        elements: str
+        version_added: 2.0.0
       nodegate_operators:
         description:
           - The ClusterOperators that must be healthy. Names, V(all), or an empty list.

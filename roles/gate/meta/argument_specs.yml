@@ -155,6 +155,13 @@ argument_specs:
             V(pods), V(traffic), V(machine_config), V(schedulable) and V(operators). Leaving
             out V(network) or V(ready) also leaves out V(pods) and V(traffic).
         type: raw
+      nodegate_require_proof:
+        description:
+          - A check that is not proven fails the node. C(nodegate_skip_checks) still leaves
+            one out.
+          - Defaults to V(false).
+        type: bool
+        version_added: 2.0.0
       nodegate_require:
         description:
           - More checks, each a dict with C(name) and C(query). The query is JMESPath over C(node),
@@ -185,6 +192,13 @@ argument_specs:
           - More DaemonSets, each as C(namespace/name), whose pod must be Ready on the node.
             V(all) requires every DaemonSet that should run there.
         type: raw
+      nodegate_skip_daemonsets:
+        description:
+          - DaemonSets that the check V(pods) leaves out, as globs over C(namespace/name).
+          - Defaults to V([]).
+        type: list
+        elements: str
+        version_added: 2.0.0
       nodegate_operators:
         description:
           - The ClusterOperators that must be healthy. Names, V(all), or an empty list.
@@ -192,12 +206,14 @@ argument_specs:
         type: raw
       nodegate_probe_pod:
         description:
-          - Also run a short-lived, unprivileged pod on the node. It tries a pod on another
-            node, full-size packets both ways, a Service address and the cluster's DNS.
-          - It needs the ClusterRole C(nodegate-probe). Where the pod cannot be run, the node
-            fails.
-          - Defaults to V(false).
-        type: bool
+          - Whether to run a short-lived, unprivileged pod on the node. It tries pods on other
+            nodes, full-size packets both ways, a Service address and the cluster's DNS. It
+            needs the ClusterRole C(nodegate-probe).
+          - With V(auto) it runs wherever the rights and an image are there, and else Services
+            and DNS are not proven. With V(true) the node fails where it cannot be run. With
+            V(false) it is never run.
+          - Defaults to V(auto).
+        type: raw
         version_added: 1.1.0
       nodegate_probe_image:
         description:

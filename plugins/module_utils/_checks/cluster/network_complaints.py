@@ -7,13 +7,13 @@ import re
 from collections.abc import Mapping
 
 from ..._model.facts import Facts
-from ..._model.nodes import is_silent
-from ..._model.objects import created, text
+from ..._model.objects import text
 from ..._model.operators import complaints
 from ..._model.plan import NEW_NODE, Plan
 from ..._model.pods import is_serving
 from ..._model.streams import DAEMONSETS, NODES, OPERATORS
 from ..._model.text import some
+from ..peers import peers
 from ..pods.daemonsets import PLACEMENT, daemonsets_for, is_current, pod_stream, pods_of, should_run
 
 INPUTS = (*PLACEMENT, "nodes", "pods", (OPERATORS.kind, "network"))
@@ -34,7 +34,12 @@ def other_nodes(facts: Facts, plan: Plan, name: str) -> str:
         pods = pods_of(facts, daemonset, name)
         # A DaemonSet that does not run here, such as the masters' own, is one that this node depends on.
         runs_here = bool(pods) or should_run(facts, daemonset, node or _A_NEW_WORKER)
-        if not runs_here or name in lagging_nodes(facts, key) or not all(is_current(daemonset, pod) for pod in pods):
+        if (
+            not runs_here
+            or _works_on_no_peer(facts, key, name)
+            or name in lagging_nodes(facts, key)
+            or not all(is_current(daemonset, pod) for pod in pods)
+        ):
             return ""
     return facts.memo(
         ("blamed", keys), INPUTS, lambda: some({other for key in keys for other in lagging_nodes(facts, key)})
@@ -42,15 +47,12 @@ def other_nodes(facts: Facts, plan: Plan, name: str) -> str:
 
 
 def lagging_daemonsets(facts: Facts, plan: Plan) -> tuple[str, ...]:
-    """The DaemonSets of the complaint, if it is about nothing else and each lags on some nodes but not on most."""
+    """The DaemonSets of the complaint, if it is about nothing else and each lags on some node."""
     keys = facts.memo("complained of", ((OPERATORS.kind, "network"),), lambda: _complained_of(facts))
     if not keys or facts.unseen(NODES, DAEMONSETS, *map(pod_stream, keys)):
         return ()
 
-    def are_local() -> bool:
-        return all(lagging_nodes(facts, key) and not is_down_on_most(facts, plan, key) for key in keys)
-
-    return keys if facts.memo("lags locally", INPUTS, are_local) else ()
+    return keys if all(lagging_nodes(facts, key) for key in keys) else ()
 
 
 def lagging_nodes(facts: Facts, key: str) -> Mapping[str, bool]:
@@ -66,17 +68,15 @@ def lagging_nodes(facts: Facts, key: str) -> Mapping[str, bool]:
     return facts.for_each_node(("lagging", key), PLACEMENT, lags)
 
 
-def is_down_on_most(facts: Facts, plan: Plan, key: str) -> bool:
-    """Of the nodes that were there before the run. A silent node's pod says nothing, and one node is no trend."""
-
-    def counts(name: str) -> bool:
-        node = facts.node(name)
-        is_older = name not in plan.nodes and (created(node) or 0.0) <= facts.epoch + 1
-        return is_older and not is_silent(node) and should_run(facts, facts.all(DAEMONSETS).get(key, {}), node)
-
-    older = facts.for_each_node(("older nodes", key), (*PLACEMENT, "server"), counts)
-    down = len(older.keys() & lagging_nodes(facts, key).keys())
-    return down >= 2 and down > len(older) / 2
+def _works_on_no_peer(facts: Facts, key: str, name: str) -> bool:
+    """Then it is the cluster's trouble, and will be this node's. One peer alone is no trend."""
+    down = 0
+    for other in peers(facts, name):
+        if other in lagging_nodes(facts, key):
+            down += 1
+        elif pods_of(facts, facts.all(DAEMONSETS)[key], other):
+            return False
+    return down >= 2
 
 
 def _complained_of(facts: Facts) -> tuple[str, ...]:

@@ -15,7 +15,7 @@ from ..._model.operators import complaints
 from ..._model.plan import CLUSTER, Plan
 from ..._model.streams import DAEMONSETS, NODES, OPERATORS, Visibility
 from ..._model.text import natural
-from ..._model.verdict import HOLDS, Problem, Reason, Verdict, fails, holds_unless, holds_with, skip
+from ..._model.verdict import HOLDS, Problem, Reason, Verdict, fails, holds_unless, holds_with, not_applicable
 from ..._rules.case import Case, changed_at
 from ..._rules.registry import Needs, Scope, Streams, cause, check, lead
 from ..machine_config import drain, pools
@@ -73,9 +73,9 @@ def steps(facts: Facts, plan: Plan, name: str) -> Iterator[str]:
 )
 def operators(facts: Facts, plan: Plan, name: str) -> Verdict:
     if plan.operators == ():
-        return skip("no operator was asked for")
+        return not_applicable("no operator was asked for")
     if facts.lacks(OPERATORS) and plan.operators in (None, ("all",)):
-        return facts.skip_for_lack(OPERATORS, "ClusterOperators")
+        return facts.for_lack_of(OPERATORS, "ClusterOperators")
     if unseen := facts.unseen(OPERATORS):
         return unseen
     wanted, verdict = wanted_operators(facts, plan), HOLDS

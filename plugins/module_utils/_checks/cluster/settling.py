@@ -24,7 +24,7 @@ from ..._model.operators import complaints
 from ..._model.plan import Plan
 from ..._model.streams import NODES, OPERATORS, POOLS, VERSIONS
 from ..._model.text import some
-from ..._model.verdict import HOLDS, Problem, Reason, Verdict, fails, holds_unless, holds_with, skip
+from ..._model.verdict import HOLDS, Problem, Reason, Verdict, fails, holds_unless, holds_with, not_applicable
 from ..._rules.case import Case, changed_at
 from ..._rules.registry import Needs, Scope, cause, check, lead
 from ..machine_config import drain
@@ -51,7 +51,7 @@ class Why(Reason):
 def cluster_version(facts: Facts, plan: Plan, name: str) -> Verdict:
     version = facts.all(VERSIONS).get("version")
     if version is None and facts.lacks(VERSIONS) and facts.lacks(OPERATORS):
-        return skip("the cluster has no ClusterVersion")
+        return not_applicable("the cluster has no ClusterVersion")
     if version is None:
         return fails(Why.VERSION_UNSETTLED, "there is no ClusterVersion", {})
     return holds_unless(
@@ -62,7 +62,7 @@ def cluster_version(facts: Facts, plan: Plan, name: str) -> Verdict:
 @check(
     "pools",
     120,
-    "With `pools`: each MachineConfigPool is updated, with all its machines ready. A paused one holds with a warning.",
+    "With `pools`: each MachineConfigPool is updated, with all its machines ready. A paused one holds, with a notice.",
     scope=Scope.CLUSTER,
     only_if=lambda plan: plan.pools,
     needs=Needs(vital=(POOLS,), helpful=(drain.DRAINING_PODS,)),
@@ -70,7 +70,7 @@ def cluster_version(facts: Facts, plan: Plan, name: str) -> Verdict:
 )
 def pools(facts: Facts, plan: Plan, name: str) -> Verdict:
     if facts.lacks(POOLS) and plan.pools == ("all",):
-        return facts.skip_for_lack(POOLS, "MachineConfigPools")
+        return facts.for_lack_of(POOLS, "MachineConfigPools")
     found = facts.all(POOLS)
     wanted = sorted(found) if plan.pools == ("all",) else plan.pools
     if not wanted:
@@ -81,7 +81,7 @@ def pools(facts: Facts, plan: Plan, name: str) -> Verdict:
     ]
     if problems := [problem for verdict in verdicts for problem in verdict.problems]:
         return holds_unless(problems)
-    return holds_with("; ".join(verdict.warning for verdict in verdicts if verdict.warning))
+    return holds_with("; ".join(verdict.notice for verdict in verdicts if verdict.notice))
 
 
 def _pool_health(pool: Obj) -> Verdict:
@@ -90,7 +90,7 @@ def _pool_health(pool: Obj) -> Verdict:
         kind = next(kind for kind in ("NodeDegraded", "RenderDegraded", "Degraded") if is_true(pool, kind))
         return fails(Why.POOL_DEGRADED, f"{name}: {describe_condition(condition(pool, kind))}", name)
     if number(pool, "status", "observedGeneration") < number(pool, "metadata", "generation"):
-        return fails(Why.POOL_UPDATING, f"{name}: its status predates its spec", name)
+        return fails(Why.POOL_UPDATING, f"{name}: its controller has yet to see its latest change", name)
     total, ready, updated = (
         number(pool, "status", f"{what}Count") for what in ("machine", "readyMachine", "updatedMachine")
     )

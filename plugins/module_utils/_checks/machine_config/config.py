@@ -8,13 +8,25 @@ from enum import auto
 
 from ..._model.facts import Facts
 from ..._model.finding import Finding, Outlook, Rank, Stage
+from ..._model.gaps import Gap
 from ..._model.join_steps import Step
 from ..._model.nodes import boot_id, is_cordoned
 from ..._model.objects import Obj, is_true, name_of, number
 from ..._model.plan import Plan
 from ..._model.streams import DAEMONSETS, POOLS, Stream, Visibility
 from ..._model.text import natural, some
-from ..._model.verdict import HOLDS, Problem, Reason, Verdict, fails, holds_unless, holds_with, skip, unknown
+from ..._model.verdict import (
+    HOLDS,
+    Problem,
+    Reason,
+    Verdict,
+    fails,
+    holds_unless,
+    holds_with,
+    not_applicable,
+    unknown,
+    unproven,
+)
 from ..._rules.case import Case
 from ..._rules.registry import Needs, Streams, cause, check, lead
 from ..node.health import live
@@ -75,8 +87,8 @@ def pool_steps(facts: Facts, pool: Obj) -> list[str]:
     "machine_config",
     60,
     "Its current config, its desired config and its pool's agree, the state is `Done`, and it has no "
-    "`UpdateInProgress` taint. Behind a paused pool, or with `upgrading`, `Done` on its desired config holds with a "
-    "warning.",
+    "`UpdateInProgress` taint. Its pool is not building a first OS image. Behind a paused pool, or with `upgrading`, "
+    "`Done` on its desired config holds, with a notice.",
     needs=Needs(vital=(POOLS,), helpful=(_of_the_daemon("pods"), _of_the_daemon("events"), drain.DRAINING_PODS)),
     steps=steps,
     excused=lambda facts, plan, name: is_pulling(facts, _daemon(facts, name)),
@@ -86,26 +98,29 @@ def machine_config(facts: Facts, plan: Plan, name: str) -> Verdict:
     if facts.status(POOLS).state is Visibility.NEVER_HELD and noted(node, "currentConfig"):
         return _without_its_pool(node)
     if facts.lacks(POOLS):
-        return facts.skip_for_lack(POOLS, "MachineConfigPools")
+        return facts.for_lack_of(POOLS, "MachineConfigPools")
     own = pools.pools_of(facts, name)
     if not own and facts.partial and noted(node, "currentConfig"):
         return unknown("there is no pool for it in the source")
     if not own and name in facts.was_in_pool:
         return fails(Why.NO_POOL, "its pool no longer selects it")
     if not own:
-        return skip("no pool selects the node")
+        return not_applicable("no pool selects the node")
     if len(own) > 1:
         return fails(Why.SEVERAL_POOLS, f"several custom pools select it: {some(map(name_of, own))}")
     if problems := list(_own_problems(node)):
         return holds_unless(problems)
     pool, current, wanted = own[0], noted(node, "currentConfig"), pools.pool_config(own[0])
-    if current == wanted and not pools.is_marked_for_update(node):
+    awaits_image = pools.is_building_an_image(pool) and not noted(node, "currentImage")
+    if current == wanted and not pools.is_marked_for_update(node) and not awaits_image:
         return HOLDS
     if pools.is_paused(pool):
         return holds_with(f"behind the paused pool {name_of(pool)}, which wants {wanted}")
     if plan.upgrading:
         return holds_with(f"upgraded, and yet to take {wanted} when its turn in the pool {name_of(pool)} comes")
-    if current == wanted:
+    if current == wanted and awaits_image:
+        message = f"the pool {name_of(pool)} is building its first OS image, and will then drain the node for it"
+    elif current == wanted:
         message = f"it is tainted UpdateInProgress, so the pool {name_of(pool)} is about to drain it"
     else:
         message = f"it has {current}, and the pool {name_of(pool)} wants {wanted}"
@@ -117,9 +132,7 @@ def _without_its_pool(node: Obj) -> Verdict:
         return holds_unless(problems)
     if pools.is_marked_for_update(node):
         return fails(Why.UPDATING, "it is tainted UpdateInProgress, so its pool is about to drain it")
-    return holds_with(
-        "machine_config is judged from the Node alone, as a source of this kind holds no MachineConfigPools"
-    )
+    return unproven(Gap.NOT_IN_FILES, "these files hold the Node's config, and not its pool's", in_part=True)
 
 
 def _own_problems(node: Obj) -> Iterator[Problem]:

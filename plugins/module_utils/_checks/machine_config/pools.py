@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from ..._model.facts import POOL_SPECS, Facts
 from ..._model.labels import selects
 from ..._model.nodes import is_cordoned, is_windows
-from ..._model.objects import Obj, annotation, dicts, dig, is_true, labels_of, mapping, name_of, text
+from ..._model.objects import Obj, annotation, condition, dicts, dig, is_true, labels_of, mapping, name_of, text
 from ..._model.streams import NODES, POOLS
 
 NAMESPACE = "openshift-machine-config-operator"
@@ -57,6 +57,12 @@ def update_steps(node: Obj) -> Iterator[str]:
 
 def is_paused(pool: Obj) -> bool:
     return dig(pool, "spec", "paused") is True
+
+
+def is_building_an_image(pool: Obj) -> bool:
+    """Until the build is done the operator marks no node, and only the pool's conditions tell of what is coming."""
+    said = text(condition(pool, "Updating"), "message")
+    return is_true(pool, "Building") or (said.startswith("Pool is waiting for") and "OS image build" in said)
 
 
 def pool_config(pool: Obj) -> str:

@@ -12,7 +12,7 @@ from ..._model.facts import Facts
 from ..._model.finding import Finding, Outlook, Rank, Stage
 from ..._model.join_steps import JOINING_STEPS, POD_STEPS, Step
 from ..._model.nodes import boot_id, has_fresh_lease
-from ..._model.objects import condition, describe_condition, is_true, text, time_at
+from ..._model.objects import condition, describe_condition, dicts, is_true, text, time_at
 from ..._model.plan import Plan
 from ..._model.streams import LEASES
 from ..._model.text import one_line, plural, span
@@ -22,6 +22,16 @@ from ..._rules.registry import Needs, On, Right, Role, cause, check, lead
 from ..machine_config.pools import noted
 from .joining import to_its_client_csr
 
+# What node-problem-detector sets for a node that cannot run pods. Any other condition is the user's own affair.
+FAULTS = (
+    "KernelDeadlock",
+    "ReadonlyFilesystem",
+    "XfsShutdown",
+    "CperHardwareErrorFatal",
+    "CorruptDockerOverlay2",
+    "KubeletUnhealthy",
+    "ContainerRuntimeUnhealthy",
+)
 PRESSURES = ("MemoryPressure", "DiskPressure", "PIDPressure")
 _NO_CNI = re.compile(
     r"(?i)NetworkPluginNotReady|no CNI configuration|cni plugin not initialized|cni config uninitialized"
@@ -35,8 +45,16 @@ _RUNTIME_DOWN = re.compile(r"container runtime is down|PLEG is not healthy")
 class Why(Reason):
     NO_HEARTBEAT = auto()
     OLD_BOOT = auto()
-    NOT_READY = auto()  # the subject of this and the next is the Node's condition
+    NOT_READY = auto()  # the subject of this and the next two is the Node's condition
     PRESSURE = auto()
+    FAULT = auto()
+
+
+_BAD_CONDITIONS = {
+    **dict.fromkeys(PRESSURES, Why.PRESSURE),
+    "NetworkUnavailable": Why.NOT_READY,
+    **dict.fromkeys(FAULTS, Why.FAULT),
+}
 
 
 @check(
@@ -53,7 +71,7 @@ class Why(Reason):
 )
 def live(facts: Facts, plan: Plan, name: str) -> Verdict:
     if facts.lacks(LEASES):
-        return facts.skip_for_lack(LEASES, "Leases")
+        return facts.for_lack_of(LEASES, "Leases")
     if has_fresh_lease(facts, name):
         return HOLDS
     renewed = time_at(facts.lease(name), "spec", "renewTime")
@@ -67,8 +85,8 @@ def live(facts: Facts, plan: Plan, name: str) -> Verdict:
 @check(
     "ready",
     30,
-    "Ready is True, with no memory, disk or PID pressure, and the network is not unavailable. "
-    "Other conditions do not count.",
+    "Ready is True, with no memory, disk or PID pressure, and the network is not unavailable. node-problem-detector "
+    f"reports none of {', '.join(FAULTS)}. Other conditions do not count.",
 )
 def ready(facts: Facts, plan: Plan, name: str) -> Verdict:
     node, problems = facts.node(name), []
@@ -79,12 +97,9 @@ def ready(facts: Facts, plan: Plan, name: str) -> Verdict:
         found = condition(node, "Ready")
         said = describe_condition(found) if found else "the kubelet has posted no Ready condition"
         problems.append(Problem(Why.NOT_READY, said, found))
-    for kind in (*PRESSURES, "NetworkUnavailable"):
-        if is_true(node, kind):
-            found = condition(node, kind)
-            problems.append(
-                Problem(Why.PRESSURE if kind in PRESSURES else Why.NOT_READY, describe_condition(found), found)
-            )
+    for found in dicts(node, "status", "conditions"):
+        if found.get("status") == "True" and (why := _BAD_CONDITIONS.get(text(found, "type"))):
+            problems.append(Problem(why, describe_condition(found), found))
     return holds_unless(problems)
 
 
@@ -152,6 +167,18 @@ def heartbeat_stale(case: Case, problem: Problem) -> Iterator[Finding]:
     steps=(Step.READY,),
 )
 def node_pressure(case: Case, problem: Problem) -> Iterator[Finding]:
+    yield replace(_of_condition(case, problem), topic=text(problem.subject, "type"))
+
+
+@cause(
+    "node-faulty",
+    Rank(Stage.NODE, 9),
+    Why.FAULT,
+    means="node-problem-detector reports a fault such as a kernel deadlock or a read-only file system.",
+    advice="Read the condition in the message, and the host's kernel log.",
+    steps=(Step.READY,),
+)
+def node_faulty(case: Case, problem: Problem) -> Iterator[Finding]:
     yield replace(_of_condition(case, problem), topic=text(problem.subject, "type"))
 
 

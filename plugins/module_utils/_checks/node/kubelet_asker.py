@@ -82,7 +82,9 @@ class KubeletProber(Effect):
         schedule = self._schedules.get(name)
         if schedule and schedule.soonest < schedule.due < math.inf:
             csr = newest_serving_csr(self.facts, name)
-            if (not csr or csr.issued) and all(each.holds for check, each in verdicts.items() if check != "serving"):
+            if (not csr or csr.issued) and not any(
+                each.fails for check, each in verdicts.items() if check != "serving"
+            ):
                 schedule.due = schedule.soonest
 
     def forget(self, name: str) -> None:

@@ -10,11 +10,12 @@ from ..._approval.policy import refusal_of
 from ..._model.csr_request import Csr
 from ..._model.facts import KUBELET, Facts
 from ..._model.finding import Finding, Outlook, Rank, Stage
+from ..._model.gaps import Gap
 from ..._model.join_steps import Step
 from ..._model.objects import created
 from ..._model.plan import Plan
 from ..._model.streams import CSRS
-from ..._model.verdict import HOLDS, Problem, Reason, Verdict, fails, holds_with, unknown
+from ..._model.verdict import HOLDS, Problem, Reason, Verdict, fails, unknown, unproven
 from ..._rules.case import Case, created_at
 from ..._rules.registry import Needs, Right, Streams, cause, check, lead
 from .joining import open_csr, why_pending
@@ -47,8 +48,8 @@ def waits_for_another_approver(facts: Facts, plan: Plan, name: str) -> bool:
 @check(
     "serving",
     40,
-    "The kubelet answers through the API server. Without the right to `nodes/proxy`: no serving CSR of it is waiting, "
-    "with a warning. One that is over 35 minutes old has been abandoned, and does not count.",
+    "The kubelet answers through the API server. Where it cannot be asked, a serving CSR that waits still fails the "
+    "node, unless it is over 35 minutes old and so abandoned.",
     needs=Needs(
         vital=(Streams(CSRS.kind, lambda facts, plan: [CSRS] if KUBELET in facts.cannot_ask else []),),
         rights=(
@@ -57,7 +58,7 @@ def waits_for_another_approver(facts: Facts, plan: Plan, name: str) -> bool:
                 "",
                 "nodes/proxy",
                 "To ask kubelets whether they serve, and for their journals. It also permits exec in any pod. "
-                "Without it the gate judges `serving` from CSRs, and warns.",
+                "Without it the gate checks only CSRs, and `serving` is not proven.",
             ),
         ),
     ),
@@ -74,12 +75,18 @@ def serving(facts: Facts, plan: Plan, name: str) -> Verdict:
     if KUBELET not in facts.cannot_ask:
         return unknown("the kubelet has not answered yet")
     if facts.lacks(CSRS):
-        return facts.skip_for_lack(CSRS, "CSRs")
+        return facts.for_lack_of(CSRS, "CSRs")
     if unseen := facts.unseen(CSRS):
         return unseen
     if not csr and has_just_bootstrapped(facts, name):
         return fails(Why.NO_ANSWER, "it has not filed its serving CSR yet")
-    return holds_with(f"serving is judged from CSRs alone, and no kubelet was asked: {facts.cannot_ask[KUBELET]}")
+    return _from_csrs_alone(facts)
+
+
+def _from_csrs_alone(facts: Facts) -> Verdict:
+    if facts.partial:
+        return unproven(Gap.NOT_IN_FILES, "files cannot show whether a kubelet answers", in_part=True)
+    return unproven(Gap.NO_RIGHT_TO_KUBELETS, in_part=True)
 
 
 @lead(Why.CSR_WAITING, Why.NO_ANSWER)

@@ -43,6 +43,10 @@ _OWNERS = {
     "startup-taint.cluster-autoscaler.kubernetes.io/*": "the component that the key names",
     "ignore-taint.cluster-autoscaler.kubernetes.io/*": "the component that the key names",
     "*.csi.*/agent-not-ready": "its CSI driver",
+    "readiness.k8s.io/*": "the node readiness controller",
+    "node.gardener.cloud/critical-components-not-ready": "Gardener",
+    "node.machine.sapcloud.io/instance-not-ready": "Gardener",
+    "nidhogg.uswitch.com/*": "nidhogg",
     "cni.istio.io/not-ready": "Istio",
     "k8s.ovn.org/mtu-too-small": NETWORK_MTU,
     "network.openshift.io/mtu-too-small": NETWORK_MTU,
@@ -58,8 +62,8 @@ class Why(Reason):
     "schedulable",
     70,
     "It is not cordoned, and has no start-up or removal taint of Kubernetes, the cloud provider, Cilium, Cluster API, "
-    "Karpenter, the autoscaler, a CSI driver or the network plugin. Other taints are yours: they pass, and "
-    "`nodes.NAME.taints` lists them.",
+    "Karpenter, Gardener, nidhogg, the node readiness controller, the autoscaler, a CSI driver or the network plugin. "
+    "Other taints are yours: they pass, and `nodes.NAME.taints` lists them.",
 )
 def schedulable(facts: Facts, plan: Plan, name: str) -> Verdict:
     node = facts.node(name)

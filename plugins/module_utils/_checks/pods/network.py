@@ -6,12 +6,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ..._model.facts import DAEMONSET_SPECS, Facts
+from ..._model.gaps import Gap
 from ..._model.nodes import is_windows
 from ..._model.objects import dicts, text
 from ..._model.plan import Plan
 from ..._model.streams import DAEMONSETS, OPERATORS, Stream
 from ..._model.text import some
-from ..._model.verdict import HOLDS, Verdict, holds_unless, holds_with, skip, unknown
+from ..._model.verdict import HOLDS, Verdict, holds_unless, not_applicable, unknown, unproven
 from ..._rules.registry import Needs, Streams, check
 from .daemonsets import PLACEMENT, RequiredPod, daemonsets_for, pod_stream, pods_of
 from .pod_causes import pod_problems
@@ -45,7 +46,6 @@ WELL_KNOWN: dict[str, tuple[str, tuple[str, ...]]] = {
     "kindnet": ("Kindnet", ("kube-system",)),
 }
 KNOWN_KEYS = {f"{space}/{name}": kind for name, (kind, spaces) in WELL_KNOWN.items() for space in spaces}
-_NO_PLUGIN = "no network plugin's DaemonSet was found, so it is not checked; name yours in `daemonsets`"
 
 
 def network_daemonsets(facts: Facts, plan: Plan) -> tuple[str, ...]:
@@ -131,25 +131,28 @@ POD_EVENTS, PROJECTS = Streams("events", _event_streams), Streams("namespaces", 
     },
 )
 def network(facts: Facts, plan: Plan, name: str) -> Verdict:
+    if facts.lacks(DAEMONSETS) and not facts.all(DAEMONSETS):
+        return facts.for_lack_of(DAEMONSETS, "DaemonSets")
     required, unmet, doubt = required_pods(facts, plan, name), [], facts.unseen(OPERATORS)
     for each in required:
         if facts.partial and not each.daemonset:
             doubt = doubt or unknown(f"there is no {each.key} in the source")
         elif unseen := facts.unseen(pod_stream(each.key)):
             doubt = doubt or unseen
+        elif facts.lacks(pod_stream(each.key)) and not each.pods:
+            doubt = doubt or facts.for_lack_of(pod_stream(each.key), "network pods")
         elif not each.met:
             unmet.append(each)
     if unmet:
         return holds_unless(pod_problems(required, unmet), f"no Ready pod of {some(each.key for each in unmet)}")
     if doubt:
         return doubt
-    if not network_daemonsets(facts, plan):
-        if facts.partial:
-            return unknown("there is no network DaemonSet in the source")
-        return skip("no network DaemonSet is known", _NO_PLUGIN)
-    if not required:
-        warning = "no network DaemonSet selects the node, so its network is not checked; name one in `daemonsets`"
-        return skip("no network DaemonSet selects the node", "" if is_windows(facts.node(name)) else warning)
+    if facts.partial and not network_daemonsets(facts, plan):
+        return unknown("there is no network DaemonSet in the source")
+    if not required and is_windows(facts.node(name)):
+        return not_applicable("a Windows node runs no network DaemonSet")
     # kube-proxy or multus alone says nothing about the plugin itself.
     has_plugin = facts.memo("network type", (DAEMONSET_SPECS,), lambda: network_type(facts))
-    return HOLDS if plan.daemonsets or has_plugin else holds_with(_NO_PLUGIN)
+    if required and (plan.daemonsets or has_plugin):
+        return HOLDS
+    return unproven(Gap.NO_NETWORK_PLUGIN, in_part=bool(required))

@@ -1,79 +1,89 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""The check `pods`: the platform's DaemonSets run on the node, and its pods get their sandboxes."""
+"""The check `pods`: DaemonSets run on the node as they do on its peers, and its pods get their sandboxes."""
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterator
+from enum import Enum, auto
+from fnmatch import fnmatchcase
 
 from ..._model.facts import DAEMONSET_SPECS, Facts
-from ..._model.objects import Obj, annotation, dicts, is_terminating, key_of, mapping, namespace_of, number, text
+from ..._model.gaps import Gap
+from ..._model.objects import Obj, annotation, created, dicts, key_of, mapping, namespace_of, number, text
 from ..._model.plan import Plan
-from ..._model.pods import statuses
-from ..._model.streams import DAEMONSETS, OPERATORS, Stream, node_pods_stream
+from ..._model.pods import restarts
+from ..._model.streams import DAEMONSETS, OPERATORS, Stream
 from ..._model.text import some
-from ..._model.verdict import Problem, State, Verdict, holds_unless, skip
+from ..._model.verdict import HOLDS, Problem, Verdict, holds_unless, unproven
 from ..._rules.registry import Needs, Streams, check
-from ..peers import is_established
+from ..peers import is_peer, peers
+from . import sandboxes
 from .daemonsets import PLACEMENT, RequiredPod, pod_stream, pods_of, should_run, untolerated_taints
 from .network import network_daemonsets
-from .pod_causes import OwnedPod, Why, pod_problems
+from .pod_causes import OwnedPod, Why, is_failing, pod_problems
 from .pod_progress import is_pulling, pod_steps, restart_counts
 
-SANDBOX_FAILURE = "FailedCreatePodSandBox"
-SANDBOX_EVENTS = Stream("events", field=f"reason={SANDBOX_FAILURE}")
-MOST_OTHER_NAMESPACES = 20  # followed for the sake of a warning
+STARTING_TIME = 300.0  # a peer's pod that is not Ready after this long is no longer taken to be starting
+
+
+class OnPeers(Enum):
+    """How a DaemonSet does on the other nodes."""
+
+    WORKS = auto()  # on one at least
+    BROKEN = auto()  # it works on none, and has had its chance on one at least
+    UNTRIED = auto()
 
 
 def is_required(plan: Plan, key: str) -> bool:
     return plan.all_daemonsets or key.startswith(("openshift-", "kube-system/"))
 
 
-def _daemonsets(facts: Facts, plan: Plan) -> list[str]:
+def _is_left_out(plan: Plan, key: str) -> bool:
+    return any(fnmatchcase(key, glob) for glob in plan.skip_daemonsets)
+
+
+def _daemonsets(facts: Facts, plan: Plan) -> tuple[str, ...]:
     """All but the network's, which the check `network` has."""
     network = network_daemonsets(facts, plan)
-    return facts.memo(
-        ("other daemonsets", *network), (DAEMONSET_SPECS,), lambda: sorted(facts.all(DAEMONSETS).keys() - set(network))
-    )
+
+    def find() -> tuple[str, ...]:
+        return tuple(key for key in sorted(facts.all(DAEMONSETS).keys() - set(network)) if not _is_left_out(plan, key))
+
+    return facts.memo(("other daemonsets", *network), (DAEMONSET_SPECS,), find)
 
 
-def _expected_pods(facts: Facts, plan: Plan, name: str) -> list[RequiredPod]:
-    def find() -> list[RequiredPod]:
+def _expected_pods(facts: Facts, plan: Plan, name: str) -> dict[str, RequiredPod]:
+    def find() -> dict[str, RequiredPod]:
         node, every = facts.node(name), facts.all(DAEMONSETS)
         wanted = [key for key in keys if should_run(facts, every[key], node)]
         found = [RequiredPod(key, every[key], pods_of(facts, every[key], name)) for key in wanted]
         # A start-up taint that keeps a pod off is told of by `schedulable`, and the pod is expected once it is gone.
-        return [each for each in found if each.pods or not untolerated_taints(each.daemonset, node)]
+        return {each.key: each for each in found if each.pods or not untolerated_taints(each.daemonset, node)}
 
     keys = _daemonsets(facts, plan)
-    return facts.memo(("expected pods", name, len(keys)), (*PLACEMENT, ("node", name)), find)
+    return facts.memo(("expected pods", name, keys), (*PLACEMENT, ("node", name)), find)
 
 
-def _required_pods(facts: Facts, plan: Plan, name: str) -> list[RequiredPod]:
-    expected = (each for each in _expected_pods(facts, plan, name) if is_required(plan, each.key))
-    return [each for each in expected if not _is_broken_on_most(facts, plan, each.key, name)]
+def _on_peers(facts: Facts, plan: Plan, key: str, name: str) -> OnPeers:
+    def state_on(other: str) -> OnPeers | None:
+        each = _expected_pods(facts, plan, other).get(key)
+        return None if each is None else OnPeers.WORKS if each.met else OnPeers.UNTRIED
+
+    states = facts.for_each_node(("state of", key, _daemonsets(facts, plan)), PLACEMENT, state_on)
+    if any(state is OnPeers.WORKS and is_peer(facts, name, other) for other, state in states.items()):
+        return OnPeers.WORKS
+    tried = (other for other in peers(facts, name) if other in states)
+    is_broken = any(_has_had_its_chance(facts, _expected_pods(facts, plan, other)[key], other) for other in tried)
+    return OnPeers.BROKEN if is_broken else OnPeers.UNTRIED
 
 
-def _tally(facts: Facts, plan: Plan) -> Counter[tuple[str, bool]]:
-    """On how many established nodes each DaemonSet has a Ready pod, and on how many it lacks one."""
-
-    def states(name: str) -> list[tuple[str, bool]]:
-        established = is_established(facts, plan, name)
-        return [(each.key, each.met) for each in _expected_pods(facts, plan, name)] if established else []
-
-    def count() -> Counter[tuple[str, bool]]:
-        by_node = facts.for_each_node("daemonset states", (*PLACEMENT, "subjects"), states)
-        return Counter(state for found in by_node.values() for state in found)
-
-    return facts.memo("daemonset tally", (*PLACEMENT, "subjects", "nodes", "pods"), count)
+def _has_had_its_chance(facts: Facts, each: RequiredPod, name: str) -> bool:
+    began = max(created(obj) or 0.0 for obj in (facts.node(name), each.daemonset, *each.pods))
+    return _has_a_failing_pod(facts, each) or facts.now - began > STARTING_TIME
 
 
-def _is_broken_on_most(facts: Facts, plan: Plan, key: str, name: str) -> bool:
-    tally = _tally(facts, plan)
-    broken = tally[key, False]
-    if broken and is_established(facts, plan, name):  # a node is no excuse for itself
-        broken -= sum(each.key == key and not each.met for each in _expected_pods(facts, plan, name))
-    return broken > tally[key, True]
+def _has_a_failing_pod(facts: Facts, each: RequiredPod) -> bool:
+    return any(is_failing(pod, facts.now) for pod in each.pods)
 
 
 def _is_kept_off_by_default_selector(facts: Facts, each: RequiredPod) -> bool:
@@ -89,17 +99,15 @@ def _is_kept_off_by_default_selector(facts: Facts, each: RequiredPod) -> bool:
 def _namespaces(facts: Facts, plan: Plan) -> list[str]:
     """Those of the required DaemonSets, and of others while they have a pod that is not Ready."""
 
-    def find() -> list[str]:
-        required, troubled = set(), set()
-        for key in _daemonsets(facts, plan):
-            daemonset = facts.all(DAEMONSETS)[key]
-            if is_required(plan, key):
-                required.add(namespace_of(daemonset))
-            elif number(daemonset, "status", "numberReady") < number(daemonset, "status", "desiredNumberScheduled"):
-                troubled.add(namespace_of(daemonset))
-        return [*sorted(required), *sorted(troubled - required)[:MOST_OTHER_NAMESPACES]]
+    def is_followed(key: str) -> bool:
+        status = mapping(facts.all(DAEMONSETS)[key], "status")
+        return is_required(plan, key) or number(status, "numberReady") < number(status, "desiredNumberScheduled")
 
-    return facts.memo("namespaces of daemonsets", (DAEMONSETS.kind,), find)
+    def find() -> list[str]:
+        return sorted({pod_stream(key).namespace for key in keys if is_followed(key)})
+
+    keys = _daemonsets(facts, plan)
+    return facts.memo(("namespaces of daemonsets", keys), (DAEMONSETS.kind,), find)
 
 
 def _in_those_namespaces(kind: str) -> Streams:
@@ -111,46 +119,17 @@ def _projects(facts: Facts, plan: Plan) -> Iterator[Stream]:
         yield Stream("namespaces", field=f"metadata.name={namespace}")
 
 
-def _sandbox_suspects(facts: Facts) -> dict[str, set[str]]:
-    """By node, the namespaces in which a pod has failed to get a sandbox. An event may name no node."""
-
-    def find() -> dict[str, set[str]]:
-        found: dict[str, set[str]] = {}
-        for event in facts.objects["events"].values():
-            if event.get("reason") == SANDBOX_FAILURE:
-                node = text(event, "source", "host") or text(event, "reportingInstance")
-                found.setdefault(node, set()).add(text(event, "involvedObject", "namespace") or namespace_of(event))
-        return found
-
-    return facts.memo("sandbox suspects", ("events",), find)
+def _awaited_pods(facts: Facts, plan: Plan, name: str) -> list[RequiredPod]:
+    """Those whose progress is the node's."""
+    stands = facts.seen_against.get(name, ())
+    return [each for key, each in _expected_pods(facts, plan, name).items() if is_required(plan, key) or key in stands]
 
 
-def _suspects_streams(facts: Facts, name: str) -> list[Stream]:
-    """An event outlasts the trouble, so only the pod can tell. It is looked for where it is not seen already."""
-    suspects = _sandbox_suspects(facts)
-    streams = [Stream("pods", each) for each in sorted(suspects.get("", ()))[:MOST_OTHER_NAMESPACES]]
-    if any(Stream("pods", each) not in facts.statuses for each in suspects.get(name, ())):
-        streams.append(node_pods_stream(name))
-    return streams
-
-
-def _all_suspects_streams(facts: Facts, plan: Plan) -> list[Stream]:
-    names = ["", *sorted(_sandbox_suspects(facts).keys() & facts.subjects)]
-    return [stream for name in names for stream in _suspects_streams(facts, name)]
-
-
-def _lacks_sandbox(facts: Facts, pod: Obj) -> bool:
-    if text(pod, "status", "phase") in ("Succeeded", "Failed") or is_terminating(pod):
-        return False
-    events = [each for each in facts.events_about("Pod", pod) if each.get("reason") == SANDBOX_FAILURE]
-    if not any(text(each, "involvedObject", "uid") in ("", text(pod, "metadata", "uid")) for each in events):
-        return False
-    conditions = {text(each, "type"): text(each, "status") for each in dicts(pod, "status", "conditions")}
-    if "True" in (conditions.get("Ready"), conditions.get("PodReadyToStartContainers")):
-        return False
-    # Only with a sandbox does a container get any further, be it to the pull of its image.
-    waiting = {text(each, "state", "waiting", "reason") for each, _ in statuses(pod)}
-    return waiting <= {"ContainerCreating", "PodInitializing"}
+def _restarts(facts: Facts, plan: Plan, name: str) -> dict[str, object]:
+    """A pod with no readiness probe looks Ready between two crashes, so a restart opens the stable window anew."""
+    expected = _expected_pods(facts, plan, name).values()
+    counted = (each for each in expected if is_required(plan, each.key) or any(map(restarts, each.pods)))
+    return {"a DaemonSet's pod restarted": restart_counts(counted)}
 
 
 def _owner(pod: Obj) -> str:
@@ -158,74 +137,87 @@ def _owner(pod: Obj) -> str:
     return f"{namespace_of(pod)}/{text(owners[0], 'name')}" if owners else ""
 
 
-def _sandbox_problems(facts: Facts, plan: Plan, name: str) -> Iterator[Problem]:
-    suspects = _sandbox_suspects(facts)
-    for pod in facts.pods_on(name) if name in suspects or "" in suspects else ():
-        if _lacks_sandbox(facts, pod) and _owner(pod) not in network_daemonsets(facts, plan):
-            owner = _owner(pod)
-            is_excused = owner and not facts.unseen(pod_stream(owner)) and _is_broken_on_most(facts, plan, owner, name)
-            if not is_excused:
-                yield Problem(Why.POD_NOT_READY, f"{key_of(pod)} gets no sandbox", OwnedPod(pod, owner))
-
-
 @check(
     "pods",
     55,
-    "The platform's DaemonSets (in `openshift-*` and `kube-system`) have a Ready pod on the node, and no pod there is "
-    "failing to get a sandbox. One that is as broken on most older nodes gives a warning instead, and so does any "
-    "other DaemonSet. `daemonsets: all` requires every one.",
+    "The platform's DaemonSets (in `openshift-*` and `kube-system`) have a Ready pod on the node. No other DaemonSet's "
+    "pod is failing there while it is Ready on another node, and no pod is failing to get a sandbox. "
+    "`daemonsets: all` waits for every DaemonSet, and `skip_daemonsets` leaves some out.",
     # Only helpful, because the lack of a right to these must not end the run. The check waits for them by itself.
     needs=Needs(
         helpful=(
             DAEMONSETS,
-            SANDBOX_EVENTS,
+            sandboxes.SANDBOX_EVENTS,
             _in_those_namespaces("pods"),
             _in_those_namespaces("events"),
-            Streams("pods", _all_suspects_streams),
+            Streams("pods", sandboxes.pod_streams),
+            Streams("events", sandboxes.event_streams),
         ),
         once=(Streams("namespaces", _projects),),
         fields={"events": ("source.host", "reportingInstance")},
     ),
     skipped_with=("network", "ready"),
-    steps=lambda facts, plan, name: pod_steps(facts, _required_pods(facts, plan, name)),
-    excused=lambda facts, plan, name: is_pulling(facts, _required_pods(facts, plan, name)),
-    must_not_change=lambda facts, plan, name: {
-        "a pod of the platform restarted": restart_counts(_required_pods(facts, plan, name))
-    },
-    shared_state=lambda facts, plan: (
-        frozenset(key for key, _ in _tally(facts, plan) if _is_broken_on_most(facts, plan, key, "")),
-        frozenset(_sandbox_suspects(facts).keys() & facts.subjects),
-    ),
+    steps=lambda facts, plan, name: pod_steps(facts, _awaited_pods(facts, plan, name)),
+    excused=lambda facts, plan, name: is_pulling(facts, _awaited_pods(facts, plan, name)),
+    must_not_change=_restarts,
+    shared_state=lambda facts, plan: frozenset(sandboxes.suspects(facts).keys() & facts.subjects),
 )
 def pods(facts: Facts, plan: Plan, name: str) -> Verdict:
-    if _is_out_of_reach(facts, DAEMONSETS):
-        return skip("DaemonSets cannot be listed", "`pods` is not checked, since DaemonSets cannot be listed")
-    unmet, warnings, needed = [], [], [DAEMONSETS]
-    for each in _expected_pods(facts, plan, name):
-        stream, required = pod_stream(each.key), is_required(plan, each.key)
-        if required or (not facts.partial and stream.namespace in _namespaces(facts, plan)):
-            needed.append(stream)
-        if facts.unseen(stream) or facts.lacks(stream) or each.met or _is_kept_off_by_default_selector(facts, each):
-            continue
-        if _is_broken_on_most(facts, plan, each.key, name):
-            warnings.append(f"{each.key} has no Ready pod on the node, nor on most older nodes")
+    problems, unmet, broken_everywhere = list[Problem](), list[str](), list[str]()
+    for each in _without_a_ready_pod(facts, plan, name):
+        on_peers, required = _on_peers(facts, plan, each.key, name), is_required(plan, each.key)
+        is_own_fault = on_peers is OnPeers.WORKS and _has_a_failing_pod(facts, each)
+        if is_own_fault or each.key in facts.seen_against.get(name, ()):
+            problems += [problem._replace(stands_as=each.key) for problem in pod_problems((), [each])]
+            unmet.append(each.key)
+        elif on_peers is OnPeers.BROKEN:
+            broken_everywhere += [each.key] if required or _has_a_failing_pod(facts, each) else []
         elif required:
-            unmet.append(each)
-        else:
-            warnings.append(f"{each.key} has no Ready pod on the node; `daemonsets: all` would require one")
-    problems = [*pod_problems((), unmet), *_sandbox_problems(facts, plan, name)]
+            problems += pod_problems((), [each])
+            unmet.append(each.key)
+    problems += _sandbox_problems(facts, plan, name)
     if problems:
-        return holds_unless(problems, f"no Ready pod of {some(each.key for each in unmet)}" if unmet else "")
+        return holds_unless(problems, f"no Ready pod of {some(unmet)}" if unmet else "")
+    if unread := _for_what_is_unread(facts, plan, name):
+        return unread
+    if broken_everywhere:
+        return unproven(Gap.WORKS_ON_NO_NODE, f"{some(broken_everywhere)} works on no node", in_part=True)
+    return HOLDS
+
+
+def _without_a_ready_pod(facts: Facts, plan: Plan, name: str) -> Iterator[RequiredPod]:
+    for each in _expected_pods(facts, plan, name).values():
+        if each.met or _is_kept_off_by_default_selector(facts, each):
+            continue
+        # Where its pods cannot be seen now, only a failure that was seen still counts.
+        stream = pod_stream(each.key)
+        was_seen_failing = each.key in facts.seen_against.get(name, ()) or _has_a_failing_pod(facts, each)
+        if was_seen_failing or not (facts.unseen(stream) or facts.lacks(stream)):
+            yield each
+
+
+def _sandbox_problems(facts: Facts, plan: Plan, name: str) -> Iterator[Problem]:
+    for pod in sandboxes.pods_without_one(facts, name):
+        owner = _owner(pod)
+        if owner and (owner in network_daemonsets(facts, plan) or _is_left_out(plan, owner)):
+            continue
+        if not owner or facts.unseen(pod_stream(owner)) or _on_peers(facts, plan, owner, name) is not OnPeers.BROKEN:
+            yield Problem(Why.POD_NOT_READY, f"{key_of(pod)} gets no sandbox", OwnedPod(pod, owner))
+
+
+def _for_what_is_unread(facts: Facts, plan: Plan, name: str) -> Verdict | None:
+    followed = _namespaces(facts, plan)
+    needed = [DAEMONSETS, *(pod_stream(key) for key in _expected_pods(facts, plan, name))]
+    needed = [each for each in dict.fromkeys(needed) if each == DAEMONSETS or each.namespace in followed]
     if not facts.partial:
-        needed += [SANDBOX_EVENTS, *_suspects_streams(facts, name)]
-    out_of_reach = [stream for stream in needed if _is_out_of_reach(facts, stream)]
-    if out_of_reach:
-        warnings.append(
-            f"`pods` is checked without {some(map(str, dict.fromkeys(out_of_reach)))}, which cannot be read"
-        )
-    doubt = facts.unseen(*(stream for stream in needed if stream not in out_of_reach))
-    return doubt or Verdict(State.HOLDS, warning="; ".join(warnings))
-
-
-def _is_out_of_reach(facts: Facts, stream: Stream) -> bool:
-    return facts.lacks(stream) or facts.status(stream).http_status == 403
+        needed += [sandboxes.SANDBOX_EVENTS, *sandboxes.pod_streams_for(facts, name)]
+    forbidden = [each for each in needed if facts.status(each).http_status == 403]
+    if unseen := facts.unseen(*(each for each in needed if each not in forbidden)):
+        return unseen
+    lacking = [each for each in needed if facts.lacks(each)]
+    in_part = DAEMONSETS not in (*forbidden, *lacking)
+    if forbidden:
+        return unproven(Gap.NO_RIGHT_TO_LIST, f"no right to list {some(map(str, forbidden))}", in_part)
+    if lacking:
+        return unproven(Gap.NOT_IN_FILES, f"these files hold no {some(map(str, lacking))}", in_part)
+    return None

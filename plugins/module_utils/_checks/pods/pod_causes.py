@@ -48,6 +48,15 @@ class Why(Reason):
     POD_NOT_READY = auto()  # the subject is an OwnedPod
 
 
+def is_failing(pod: Obj, now: float) -> bool:
+    """It crashes, or cannot get its image or its container. A pod that is merely starting is not failing."""
+    return any(
+        is_crashing(status, init, now)
+        or text(status, "state", "waiting", "reason") in (*_PULL_FAILURES, *_START_FAILURES)
+        for status, init in statuses(pod)
+    )
+
+
 class OwnedPod(NamedTuple):
     pod: Obj
     owner: str = ""  # namespace/name of its DaemonSet

@@ -11,6 +11,7 @@ from dataclasses import replace
 from typing import Any
 
 import jmespath
+from ansible.module_utils.parsing.convert_bool import boolean
 
 from ..._logs.catalogue.user_file import load_entries
 from ..._model.csr_request import canonical
@@ -36,6 +37,8 @@ RULE_OPTIONS = (
     "nodes_gone",
     "selector_gone",
     "daemonsets",
+    "skip_daemonsets",
+    "require_proof",
     "skip_checks",
     "require",
     "bootstrap_identities",
@@ -75,6 +78,8 @@ def plan_for(module: str, params: Mapping[str, Any]) -> Plan:
         selector_gone=_selector(params.get("selector_gone"))[0],
         daemonsets=tuple(key for key in daemonsets if key != "all"),
         all_daemonsets="all" in daemonsets,
+        skip_daemonsets=_daemonset_globs(params.get("skip_daemonsets")),
+        require_proof=bool(params.get("require_proof")),
         require=_requirements(optional_list(params.get("require"))),
         limits=limits_of(params),
         hosts_are_up=bool(params.get("hosts_are_up")),
@@ -136,7 +141,13 @@ def _probe_pod(params: Mapping[str, Any]) -> ProbePod | None:
     image, namespace = (str(params.get(key) or "").strip() for key in ("probe_image", "probe_namespace"))
     if namespace and not is_valid_name(namespace):
         raise InputError(f"probe_namespace: {shown(namespace)} is not a valid name")
-    return ProbePod(image, namespace) if params.get("probe_pod") else None
+    choice = params.get("probe_pod")
+    if choice is None or str(choice).strip().lower() == "auto":
+        return None  # AUTO
+    try:
+        return ProbePod(image, namespace, is_required=True) if boolean(choice) else None
+    except TypeError:
+        raise InputError(f"probe_pod is auto, true or false, not {shown(choice)}") from None
 
 
 def limits_of(params: Mapping[str, Any]) -> Limits:
@@ -218,6 +229,14 @@ def _daemonsets(value: Any) -> tuple[str, ...]:
         if key != "all" and (key.count("/") != 1 or not all(map(is_valid_name, key.split("/")))):
             raise InputError(f"daemonsets: write namespace/name or `all`, not {shown(key)}")
     return keys
+
+
+def _daemonset_globs(value: Any) -> tuple[str, ...]:
+    globs = words("skip_daemonsets", [each for each in value or () if each != "[]"])
+    for glob in globs:
+        if glob.count("/") != 1 and "*" not in glob:
+            raise InputError(f"skip_daemonsets: write namespace/name, or a glob such as logging/*; not {shown(glob)}")
+    return globs
 
 
 def _requirements(value: Any) -> tuple[Requirement, ...]:

@@ -111,6 +111,13 @@ GROUPS["network"] = {
         "description": "More DaemonSets, each as C(namespace/name), whose pod must be Ready on the node. V(all) "
         "requires every DaemonSet that should run there.",
     },
+    "skip_daemonsets": {
+        "type": "list",
+        "elements": "str",
+        "default": [],
+        "version_added": "2.0.0",
+        "description": "DaemonSets that the check V(pods) leaves out, as globs over C(namespace/name).",
+    },
 }
 
 GROUPS["operators"] = {
@@ -131,6 +138,12 @@ GROUPS["checks"] = {
         "description": "Checks to leave out, from <checks>. Leaving out V(network) or V(ready) also leaves out "
         "V(pods) and V(traffic).",
     },
+    "require_proof": {
+        "type": "bool",
+        "default": False,
+        "version_added": "2.0.0",
+        "description": "A check that is not proven fails the node. O(skip_checks) still leaves one out.",
+    },
     "require": {
         "type": "raw",
         "description": "More checks, each a dict with C(name) and C(query). The query is JMESPath over C(node), the "
@@ -140,13 +153,14 @@ GROUPS["checks"] = {
 
 GROUPS["probe"] = {
     "probe_pod": {
-        "type": "bool",
-        "default": False,
+        "type": "raw",
+        "default": "auto",
         "version_added": "1.1.0",
         "description": [
-            "Also run a short-lived, unprivileged pod on the node. It tries a pod on another node, full-size packets "
-            "both ways, a Service address and the cluster's DNS.",
-            "It needs the ClusterRole C(nodegate-probe). Where the pod cannot be run, the node fails.",
+            "Whether to run a short-lived, unprivileged pod on the node. It tries pods on other nodes, full-size "
+            "packets both ways, a Service address and the cluster's DNS. It needs the ClusterRole C(nodegate-probe).",
+            "With V(auto) it runs wherever the rights and an image are there, and else Services and DNS are not "
+            "proven. With V(true) the node fails where it cannot be run. With V(false) it is never run.",
         ],
     },
     "probe_image": {

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 from urllib.parse import quote
 
-from ..._checks.peers import older_nodes
+from ..._checks.peers import peers as all_peers
 from ..._model.facts import Facts
 from ..._model.objects import Obj, dicts, key_of, labels_of, mapping, text
 from ..._model.plan import Plan
@@ -71,7 +71,7 @@ def probe_peers(facts: Facts, plan: Plan, name: str) -> list[Peer]:
             found.append(
                 Peer(node, text(pods[key], "status", "podIP"), question.port, quote(question.path.partition("?")[0]))
             )
-    older = set(older_nodes(facts, plan, name))
+    older = set(all_peers(facts, name))
     for pod in sorted((each for each in pods.values() if labels_of(each).get("k8s-app") == "kube-dns"), key=key_of):
         if node_of(pod) in older and is_serving(pod) and (address := text(pod, "status", "podIP")):
             found.append(Peer(node_of(pod), address, 8080, "/health"))  # CoreDNS, as kubeadm sets it up
