@@ -10,22 +10,15 @@
   any_errors_fatal: true
   vars: *ours
   tasks:
-    - name: Check the cluster, before any host is contacted
-      ansible.builtin.include_role:
-        name: nodegate.scaleup.preflight
-      vars:
-        nodegate_preflight_checks: [permissions, operators]
-
     - name: Learn the nodes' names
       ansible.builtin.import_tasks: tasks/node_name.yml
 
-    - name: Check the names and the hosts
+    - name: Check the cluster, the names and the hosts
       ansible.builtin.include_role:
         name: nodegate.scaleup.preflight
       vars:
         nodegate_preflight_checks: >-
-          {{ ['names', 'hosts'] if 'hosts' in hostvars[inventory_hostname].nodegate_preflight_checks | default(['hosts'])
-             else ['names'] }}
+          {{ hostvars[inventory_hostname].nodegate_preflight_checks | default(['permissions', 'names', 'operators', 'hosts']) }}
 
     - name: Note the hosts that have joined already
       ansible.builtin.set_fact:

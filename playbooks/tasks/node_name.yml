@@ -1,12 +1,12 @@
 ---
 # With raw, since RHCOS has no Python. A host that does not answer goes by its inventory name.
-- name: Ask the host for its name
-  ansible.builtin.raw: uname -n
+- name: Ask the host for its name and its IDs
+  ansible.builtin.raw: grep -Hs . /etc/machine-id /proc/sys/kernel/random/boot_id; uname -n
   register: nodegate_uname
-  when:
-    - nodegate_node_name is not defined
-    - "'nodename' not in ansible_facts"
-    - ansible_nodename is not defined
+  # A scaleup needs the IDs to tell whether a Node of the host's name is the host's.
+  when: >-
+    nodegate_playbook == 'scaleup' or nodegate_resume | default(false) | bool
+    or (nodegate_node_name is not defined and 'nodename' not in ansible_facts and ansible_nodename is not defined)
   become: false
   vars:
     ansible_become: false

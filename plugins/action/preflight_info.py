@@ -9,7 +9,7 @@ from ..plugin_utils.batch import BatchAction, Member, Request
 from ..plugin_utils.ending_file import recorded
 from ..plugin_utils.internals import TaskResult
 from ..plugin_utils.stats import host_stats
-from ..plugin_utils.variables import ENLISTED, PLAYBOOK, Variables
+from ..plugin_utils.variables import ENLISTED, Variables
 from ..plugin_utils.views import TaskView
 
 
@@ -32,18 +32,12 @@ class ActionModule(BatchAction):
     def run_job_for(self, members: list[Member], options: dict[str, Any]) -> TaskResult:
         if "nodes" in options:
             return self.run_job(self.module, options)
-        names = [each.node["name"] for each in members if each.host != "localhost"] or self._nodes_of([])
-        result = self.run_job(self.module, {**options, "nodes": names or None})
-        joined = [each["node"] for each in result.get("findings", ()) if each["code"] == "node-already-live"]
-        if not joined or not self.variables.get(PLAYBOOK) or not self.variables.switch("resume", default=False):
-            return {**result, "joined": []}
-        to_install = [name for name in names if name not in joined]
-        again = self.run_job(self.module, {**options, "nodes": to_install or None})
-        return {**again, "joined": joined, "boot_ids": result["boot_ids"]}
+        nodes = [each.node for each in members if each.host != "localhost"] or self._nodes_of([])
+        return self.run_job(self.module, {**options, "nodes": nodes or None})
 
-    def _nodes_of(self, hosts: list[str]) -> list[str]:
+    def _nodes_of(self, hosts: list[str]) -> list[dict[str, Any]]:
         """A play on localhost checks the names of the group that is to join."""
         hosts = [host for host in hosts if host != "localhost"]
         hosts = hosts or self.task_vars["groups"].get(str(self.variables.get("nodegate_hosts") or "new_workers"), [])
         variables = [Variables(self.task_vars["hostvars"][host]) for host in hosts]
-        return [((each.get(ENLISTED) or {}).get("node") or each.node())["name"] for each in variables]
+        return [(each.get(ENLISTED) or {}).get("node") or each.node() for each in variables]

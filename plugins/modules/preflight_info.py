@@ -27,8 +27,15 @@ extends_documentation_fragment:
 options:
   nodes:
     description:
-      - The names that are to join.
+      - The names that are to join, or dicts with C(name) and the host's C(machine_id) and C(boot_id).
     type: raw
+  resume:
+    description:
+      - A live Node that is proven to be its host's, by the boot ID or the machine ID, is no
+        error. The playbook C(scaleup) then gates that host, and does not install it again.
+    type: bool
+    default: false
+    version_added: 2.0.0
   approve:
     description:
       - The kinds of CSR that the gate will approve.
@@ -132,6 +139,11 @@ user:
   description: Who we are at the API server.
   type: str
   returned: success
+joined:
+  description: The names under which their own hosts have joined.
+  type: list
+  returned: success
+  version_added: 2.0.0
 boot_ids:
   description: The boot that each named Node reports, or an empty text.
   type: dict

@@ -53,7 +53,7 @@ READS: dict[str, frozenset[str]] = {
     "playbook audit": _AUDIT | {"hosts"},
     "playbook settle": _names("operator_wait"),
     "playbook budget": _names("budget_info"),
-    "playbook scaleup": _OF_HOSTS | (_PREFLIGHT - {"nodes"}) | {"dropin", "resume"},
+    "playbook scaleup": _OF_HOSTS | (_PREFLIGHT - {"nodes"}) | {"dropin"},
     "playbook upgrade": _OF_HOSTS - {"previous_boot_id", "upgrading"},  # it sets these two itself
     "drop-in": _OF_HOSTS | {"dropin"},
 }

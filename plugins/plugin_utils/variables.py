@@ -99,8 +99,15 @@ class Variables:
         """The host as an entry of `nodes`."""
         facts, said = self._variables.get("ansible_facts") or {}, self._what_the_host_said()
         name = self.get(PREFIX + "node_name") or self.get("ansible_nodename") or facts.get("nodename")
+        machine_id = said.get(_MACHINE_ID_FILE) or self.get("ansible_machine_id") or plain(facts.get("machine_id"))
+        ids = {
+            # A host with a local connection only stands for its node, and has the controller's facts.
+            "machine_id": None if machine_id == _controllers_machine_id() else machine_id,
+            "boot_id": said.get(_BOOT_ID_FILE),
+        }
         return {
             "name": node_name(name or said.get("name") or self.get("inventory_hostname")),
+            **{key: value for key, value in ids.items() if value},
             **self._conditions_on_the_node(),
         }
 

@@ -128,7 +128,7 @@ def test_upgrade_keeps_the_users_hook_and_waits_for_the_new_boot(lab, gate, ansi
 @pytest.mark.skipif(not os.environ.get("OPENSHIFT_ANSIBLE_DIR"), reason="OPENSHIFT_ANSIBLE_DIR names no checkout")
 def test_the_real_tasks_find_the_node_ready_at_their_first_try_and_can_be_resumed(lab, gate, ansible, tmp_path):
     lab.member("old")  # upstream waits for a first Node
-    lab.join("w1", ready_after=3, pods_after=4)
+    lab.join("w1", ready_after=3, pods_after=4, machine_id="abc")
     lab.join("bad", pods={"sdn": crash_loop(MTU)})
     real = Path(os.environ["OPENSHIFT_ANSIBLE_DIR"])
     checkout = from_approval_on(real, tmp_path / "real")
@@ -154,5 +154,5 @@ def test_the_real_tasks_find_the_node_ready_at_their_first_try_and_can_be_resume
     assert run.output.index("bad failed. bad: pod-crash-looping") < run.output.index("Failed to approve node-boot")
     assert closing(run)[2].startswith("bad failed pod-crash-looping")
     lab.join("w2")
-    run, waits = scale_up("w1", "w2", nodegate_resume=True)
+    run, waits = scale_up("w1 ansible_nodename=w1 ansible_machine_id=abc", "w2", nodegate_resume=True)
     assert (run.rc, waits, closing(run)[0]) == (0, [("w2", 1)], f"{SCALEUP}, 2 hosts: 2 passed"), run

@@ -116,8 +116,9 @@ def test_a_failed_scaleup_ends_on_its_causes_and_on_a_command_that_finishes_it(
     assert "Install the packages" in stats["hosts"]["early"]["msg"]
 
     lab.reset("sdn")
-    lab.member("good")
-    inventory.write_text(gate.inventory("early", "good", more=f"{settings}\nstand_in_has_active_nodes=True"))
+    lab.member("good", machine_id="abc")
+    good = "good ansible_nodename=good ansible_machine_id=abc"
+    inventory.write_text(gate.inventory("early", good, more=f"{settings}\nstand_in_has_active_nodes=True"))
     lab.join("early")
     mended.touch()
     installs.write_text("")
@@ -140,7 +141,7 @@ def test_a_scaleup_in_which_all_fail_still_ends_on_the_table(lab, gate, ansible,
         2,
         ["live failed node-already-live", "w1 failed node-already-live"],
     ), run
-    assert next_command(run)[-2:] == ["-e", "nodegate_resume=true"]
+    assert "nodegate_resume=true" not in next_command(run)  # nothing shows that the Node is this host's
     assert "node-already-live" in junit()[0][0]
 
 

@@ -31,13 +31,13 @@ class Host(Reconciler):
     def __init__(
         self, fleet, name, csr_after=0, ready_after=0, pods_after=0, pods=None, labels=None, taints=(), conditions=None,
         serving_csr=True, approved=False, os_image=nodes.RHEL, journal=None, lease_seconds=40, clock_offset=0,
-        serving_csr_after=0, serves_after=0,
+        serving_csr_after=0, serves_after=0, machine_id="",
     ):  # fmt: skip
         super().__init__()
         self.fleet, self.name, self.clock_offset = fleet, name, clock_offset
         self.number, self.address = fleet.next_address()
         self.times = {}
-        self.boot_id = str(uuid.uuid4())
+        self.boot_id, self.machine_id = str(uuid.uuid4()), machine_id
         self.runner = PodRunner(self, pods or {})
         self._file_at = time.time() + _delay(csr_after)
         self._ready_after, self._pods_after = _delay(ready_after), _delay(pods_after)
@@ -184,6 +184,7 @@ class Host(Reconciler):
     def _status(self, ready):
         facts = (self._port.number, self.boot_id, self._os_image, self.fleet.minor)
         status = nodes.status(self.name, self.address, self.fleet.fallback_address, *facts)
+        status["nodeInfo"]["machineID"] = self.machine_id
         return {**status, "conditions": nodes.conditions(ready, self._conditions, self.clock_offset)}
 
     def _register(self):

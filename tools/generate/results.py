@@ -76,6 +76,7 @@ RESULTS = {
             version_added="1.1.0",
         ),
         "user": _key("str", "Who we are at the API server.", "success"),
+        "joined": _key("list", "The names under which their own hosts have joined.", "success", version_added="2.0.0"),
         "boot_ids": _key("dict", "The boot that each named Node reports, or an empty text.", "success"),
     },
     "budget_info": {

@@ -28,11 +28,10 @@ _VARIABLES = {
     },
     "delegate_to": {"type": "str", "description": "The host that talks to the API server, such as a bastion."},
     "host_diagnostics": {"type": "bool", "description": "Gather diagnostics over SSH from a host whose node failed."},
-    "resume": {
-        "type": "bool",
-        "version_added": "1.1.0",
-        "description": "For the playbook C(scaleup). A host whose Node is live is gated, and not installed again. "
-        "Off unless set.",
+    "previous_boot_id": {
+        "type": "str",
+        "version_added": "2.0.0",
+        "description": "The node's boot ID from before a reboot. A Node that still reports it is not Ready.",
     },
     "fail_on": {
         "type": "str",
@@ -67,7 +66,7 @@ ROLES = {
             "gathered.",
             "Each host is left with its own result in C(nodegate_result).",
         ],
-        ("node_name", "node_addresses", "delegate_to", "host_diagnostics"),
+        ("node_name", "node_addresses", "previous_boot_id", "delegate_to", "host_diagnostics"),
         "new_workers",
         {"nodegate_timeout": "20m"},
     ),
@@ -77,7 +76,7 @@ ROLES = {
             "It contacts the hosts only where C(nodegate_preflight_checks) has V(hosts). The result is left in "
             "C(nodegate_preflight)."
         ],
-        ("node_name", "delegate_to", "resume"),
+        ("node_name", "delegate_to"),
         "new_workers",
         {"nodegate_preflight_checks": ["permissions", "operators"]},
     ),

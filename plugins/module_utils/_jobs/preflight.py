@@ -6,7 +6,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from .._checks.cluster.operators import operators
-from .._checks.cluster.preflight import softened
+from .._checks.cluster.preflight import joined, softened
 from .._engine.inspection import Inspection
 from .._engine.outcome import result_of_look
 from .._model.errors import ApiError
@@ -20,14 +20,15 @@ from .._rules.registry import On
 from .._sources.live.identity import whoami
 from .context import Job
 from .host_preflight import read_requirements
-from .options.planning import node_entries, plan_for
+from .options.planning import machine_of, node_entries, plan_for
 from .rights import missing_rights
 
 MOST_ERRORS_SHOWN = 5
 
 
 def run(job: Job) -> Result:
-    names, wanted = [entry["name"] for entry in node_entries(job.params["nodes"])], job.params["preflight_checks"]
+    hosts, wanted = node_entries(job.params["nodes"]), job.params["preflight_checks"]
+    names = [entry["name"] for entry in hosts]
     plan = replace(plan_for("node_gate", {**job.params, "nodes": "any"}), nodes={NEW_NODE: Target()})
     result = Result(details={"user": ""})
     with job.live(plan) as (api, source):
@@ -44,7 +45,11 @@ def run(job: Job) -> Result:
             if "hosts" in wanted:
                 result.details["host_requirements"], result.notices = read_requirements(api)
     case = look.case(NEW_NODE, replace(look.run_state(), new_names=names))
-    findings += find(case, On.PREFLIGHT) if "names" in wanted else ()
+    result.details["joined"] = []
+    if "names" in wanted or plan.resume:
+        of_hosts = replace(case, plan=replace(plan, nodes={entry["name"]: machine_of(entry) for entry in hosts}))
+        findings += find(of_hosts, On.PREFLIGHT)
+        result.details["joined"] = joined(of_hosts)
     findings += _operator_trouble(case) if "operators" in wanted else ()
     seen = result_of_look(look)
     result.elapsed, result.operators, result.cluster = seen.elapsed, seen.operators, seen.cluster

@@ -25,6 +25,8 @@ class Limits(NamedTuple):
 class Target(NamedTuple):
     addresses: frozenset[str] = frozenset()
     previous_boot_id: str = ""
+    machine_id: str = ""  # this and the next are what the host itself says
+    boot_id: str = ""
 
 
 class Requirement(NamedTuple):
@@ -71,6 +73,7 @@ class Plan:
     limits: Limits = field(default_factory=Limits)
     hosts_are_up: bool = False
     upgrading: bool = False
+    resume: bool = False
     fail_fast: bool = False
     probe_pod: ProbePod | None = None
     known_failures: tuple[Any, ...] = ()  # the user's own entries of the catalogue

@@ -121,6 +121,8 @@ argument_specs:
           - An entry may be a dict with C(name), C(addresses) and C(previous_boot_id). A serving
             CSR must then stay within those addresses, and a Node that still reports that boot
             does not count as Ready.
+          - With the host's C(machine_id), a Node that reports another is not the host's, unless
+            it reports the host's C(boot_id). The roles fill in both where they know them.
         type: raw
       nodegate_selector:
         description:

@@ -21,6 +21,11 @@ argument_specs:
         description:
           - The only addresses, besides its name, that the node's serving CSR may hold.
         type: raw
+      nodegate_previous_boot_id:
+        description:
+          - The node's boot ID from before a reboot. A Node that still reports it is not Ready.
+        type: str
+        version_added: 2.0.0
       nodegate_delegate_to:
         description:
           - The host that talks to the API server, such as a bastion.

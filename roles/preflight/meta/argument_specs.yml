@@ -21,12 +21,6 @@ argument_specs:
           - The host that talks to the API server, such as a bastion.
         type: str
         default: localhost
-      nodegate_resume:
-        description:
-          - For the playbook C(scaleup). A host whose Node is live is gated, and not installed
-            again. Off unless set.
-        type: bool
-        version_added: 1.1.0
       nodegate_kubeconfig:
         description:
           - A path, a list of paths or a dict. Defaults to C(openshift_kubeconfig_path), then
@@ -109,6 +103,14 @@ argument_specs:
         description:
           - Node names to take instead of the hosts' own.
         type: raw
+      nodegate_resume:
+        description:
+          - A live Node that is proven to be its host's, by the boot ID or the machine ID, is
+            no error. The playbook C(scaleup) then gates that host, and does not install it
+            again.
+          - Defaults to V(false).
+        type: bool
+        version_added: 2.0.0
       nodegate_approve:
         description:
           - The kinds of CSR that the gate will approve.

@@ -8,8 +8,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ..._model.finding import Finding, Rank, Severity, Stage
+from ..._model.identity import is_same_machine, machine_id
 from ..._model.names import is_valid_name, short_name
-from ..._model.nodes import is_control_plane, is_cordoned, is_dead
+from ..._model.nodes import boot_id, is_control_plane, is_cordoned, is_dead
 from ..._model.objects import condition, is_true, labels_of, parse_time, text
 from ..._model.streams import NODES, OPERATORS
 from ..._rules.case import Case
@@ -51,20 +52,33 @@ def node_name_invalid(case: Case) -> Iterator[Finding]:
     "node-already-live",
     Rank(Stage.NAMES, 3),
     On.PREFLIGHT,
-    means="Preflight: a live Node has this name.",
-    advice="To go on with a scaleup, set `nodegate_resume`. "
-    "To replace the node, delete it, or stop it and wait 5 minutes.",
+    means="Preflight: a live Node has this name. The message says whether it is this host's.",
+    advice="If it is, set `nodegate_resume`. If not, give the host another name.",
 )
 def node_already_live(case: Case) -> Iterator[Finding]:
-    for name in filter(_is_possible, case.run.new_names):
-        if case.facts.node(name) and not is_dead(case.facts, name):
-            yield Finding(
-                f"the Node {name} exists and is alive, so its name is not handed out",
-                "To go on with an earlier scaleup, add -e nodegate_resume=true. To replace the node, stop it and wait "
-                f"5 minutes, or: {case.command('delete', 'node', name)}",
-                f"node/{name}",
-                node=name,
-            )
+    for name in _names_of_live_nodes(case):
+        host, node = case.plan.target(name), case.facts.node(name)
+        if is_same_machine(case.facts, name, host):
+            if case.plan.resume:
+                continue
+            message = f"this host has joined already, as the Node {name}"
+            hint = "To gate it and install only the other hosts, add -e nodegate_resume=true"
+        elif (host.boot_id and boot_id(node)) or (host.machine_id and machine_id(node)):
+            message, hint = f"the Node {name} is alive and is another machine, so its name is not handed out", _RENAME
+        else:
+            message = f"the Node {name} is alive, and no machine ID or boot ID shows that it is this host's"
+            hint = "If it is, make the host answer over SSH and add -e nodegate_resume=true. If not, rename the host"
+        yield Finding(message, hint, f"node/{name}", node=name)
+
+
+def joined(case: Case) -> list[str]:
+    """The names under which their own hosts have joined already."""
+    return [name for name in _names_of_live_nodes(case) if is_same_machine(case.facts, name, case.plan.target(name))]
+
+
+def _names_of_live_nodes(case: Case) -> list[str]:
+    names = filter(_is_possible, dict.fromkeys(case.run.new_names))
+    return [name for name in names if case.facts.node(name) and not is_dead(case.facts, name)]
 
 
 def softened(case: Case, finding: Finding) -> Finding:

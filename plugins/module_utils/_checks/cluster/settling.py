@@ -26,10 +26,11 @@ from ..._model.streams import NODES, OPERATORS, POOLS, VERSIONS
 from ..._model.text import some
 from ..._model.verdict import HOLDS, Problem, Reason, Verdict, fails, holds_unless, holds_with, not_applicable
 from ..._rules.case import Case, changed_at
-from ..._rules.registry import Needs, Scope, cause, check, lead
+from ..._rules.registry import Needs, Scope, cause, check, lead, rule
 from ..machine_config import drain
 from ..machine_config.config import pool_steps, stuck_updates
 from ..machine_config.pools import holders, is_paused, pool_config
+from ..node import joining  # noqa: F401  (it declares node-name-mismatch)
 from .operators import nodes_in_update
 
 
@@ -38,6 +39,7 @@ class Why(Reason):
     POOL_DEGRADED = auto()  # the subject of this and the next is the pool's name
     POOL_UPDATING = auto()
     NODES_REMAIN = auto()
+    NAME_DIFFERS = auto()  # the subject is the Node's name
 
 
 @check(
@@ -114,7 +116,7 @@ def _remaining(facts: Facts, plan: Plan) -> list[str]:
 @check(
     "nodes_gone",
     130,
-    "With `nodes_gone` or `selector_gone`: no such Node is left.",
+    "With `nodes_gone` or `selector_gone`: no such Node is left, under the short or the long form of its name.",
     scope=Scope.CLUSTER,
     only_if=lambda plan: plan.nodes_gone or plan.selector_gone is not None,
     needs=Needs(vital=(NODES,)),
@@ -122,7 +124,20 @@ def _remaining(facts: Facts, plan: Plan) -> list[str]:
 )
 def nodes_gone(facts: Facts, plan: Plan, name: str) -> Verdict:
     remaining = _remaining(facts, plan)
-    return fails(Why.NODES_REMAIN, f"these Nodes are still there: {some(remaining)}", remaining) if remaining else HOLDS
+    if remaining:
+        return fails(Why.NODES_REMAIN, f"these Nodes are still there: {some(remaining)}", remaining)
+    return holds_unless(
+        Problem(Why.NAME_DIFFERS, f"{given} is to be gone, and a Node is registered as {name}", name)
+        for name in facts.all(NODES)
+        for given in plan.nodes_gone
+        if name.startswith(f"{given}.") or given.startswith(f"{name}.")
+    )
+
+
+@rule(Why.NAME_DIFFERS, code="node-name-mismatch")
+def is_there_under_another_name(case: Case, problem: Problem) -> Iterator[Finding]:
+    hint = f"Give nodes_gone the names that the Nodes have: {case.command('get', 'nodes')}"
+    yield Finding(problem.message, hint, f"node/{problem.subject}", topic=problem.subject)
 
 
 @lead(Why.POOL_DEGRADED, Why.POOL_UPDATING)

@@ -11,8 +11,10 @@ from ..._approval.refusals import MAX_CLIENT_AGE
 from ..._model.csr_request import Csr
 from ..._model.facts import Facts
 from ..._model.finding import Finding, Outlook, Rank, Stage
+from ..._model.identity import is_another_machine, machine_id
 from ..._model.join_steps import JOINING_STEPS
 from ..._model.names import short_name
+from ..._model.nodes import has_fresh_lease
 from ..._model.objects import describe_condition, is_terminating, text, texts
 from ..._model.plan import Plan
 from ..._model.result import Decision
@@ -28,14 +30,22 @@ KUBELET_LOG = "On the host: journalctl -u kubelet -n 100"
 class Why(Reason):
     NO_NODE = auto()
     BEING_DELETED = auto()
+    ANOTHER_MACHINE = auto()
     CSR_OPEN = auto()  # the subject is the Ruling on a CSR that has not led to a certificate
 
 
-@check("registered", 10, "The Node exists and is not being deleted.", needs=Needs(vital=(NODES,)))
+@check(
+    "registered",
+    10,
+    "The Node exists and is not being deleted. Where the host's machine ID is known, the Node reports no other.",
+    needs=Needs(vital=(NODES,)),
+)
 def registered(facts: Facts, plan: Plan, name: str) -> Verdict:
     node = facts.node(name)
     if not node:
         return facts.missing(Why.NO_NODE, "no Node of this name")
+    if is_another_machine(node, plan.target(name)):
+        return fails(Why.ANOTHER_MACHINE, "the Node of this name is another machine's")
     return fails(Why.BEING_DELETED, "the Node is being deleted") if is_terminating(node) else HOLDS
 
 
@@ -57,10 +67,28 @@ def open_csr(case: Case, kind: str) -> Problem | None:
     return Problem(Why.CSR_OPEN, f"its {kind} CSR {latest.csr.name}", latest)
 
 
-@lead(Why.NO_NODE)
+@lead(Why.NO_NODE, Why.ANOTHER_MACHINE)
 def to_its_client_csr(case: Case, problem: Problem) -> Iterator[tuple[str, Problem]]:
     if found := open_csr(case, "client"):
         yield case.name, found
+
+
+@cause(
+    "node-is-another-machine",
+    Rank(Stage.NAMES, 5),
+    Why.ANOTHER_MACHINE,
+    means="A running kubelet has this name, and its machine ID is not the host's.",
+    advice="Find that machine by the Node's addresses. If the host was installed anew, gather its facts again.",
+    outlook=Outlook.LASTING,
+)
+def node_is_another_machine(case: Case, problem: Problem) -> Iterator[Finding]:
+    if has_fresh_lease(case.facts, case.name):  # else it is the name's former machine, and the host may yet take over
+        theirs, ours = machine_id(case.node), case.plan.target(case.name).machine_id
+        yield Finding(
+            f"another machine has this name: the Node's machine ID is {theirs}, and the host's is {ours}",
+            f"Find that machine by its addresses: {case.command('get', 'node', case.name, '-o', 'wide')}",
+            evidence=f"machineID: {theirs}",
+        )
 
 
 @cause(

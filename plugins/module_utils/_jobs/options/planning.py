@@ -6,6 +6,7 @@ from __future__ import annotations
 import difflib
 import ipaddress
 import re
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
@@ -20,7 +21,7 @@ from ..._model.labels import parse_selector
 from ..._model.names import is_valid_name, node_name
 from ..._model.objects import Obj
 from ..._model.plan import MAX_NODES, Limits, NewNodes, Plan, ProbePod, Requirement, Target
-from ..._model.text import one_line
+from ..._model.text import one_line, some
 from ..._rulebook.rulebook import checks, skippable_checks
 from ..._rules.registry import Check, Scope
 from .values import duration, entries, optional_list, shown, words
@@ -46,7 +47,7 @@ RULE_OPTIONS = (
     "probe_pod",
 )
 _NEED_NODES = ("node_gate", "csr_approve", "node_wait")
-_NODE_KEYS = ("name", "addresses", "previous_boot_id")
+_NODE_KEYS = ("name", *Target._fields)
 
 
 def plan_for(module: str, params: Mapping[str, Any]) -> Plan:
@@ -84,6 +85,7 @@ def plan_for(module: str, params: Mapping[str, Any]) -> Plan:
         limits=limits_of(params),
         hosts_are_up=bool(params.get("hosts_are_up")),
         upgrading=bool(params.get("upgrading")),
+        resume=bool(params.get("resume")),
         fail_fast=bool(params.get("fail_fast")),
         probe_pod=_probe_pod(params),
         known_failures=load_entries(params["known_failures"]) if params.get("known_failures") else (),
@@ -167,11 +169,20 @@ def targets(value: Any) -> dict[str, Target]:
         addresses = frozenset(map(canonical, words(f"addresses of {name}", entry.get("addresses"))))
         if addresses and earlier.addresses and addresses != earlier.addresses:
             raise InputError(f"nodes: {name} is given twice, with different addresses")
-        boot = str(entry.get("previous_boot_id") or "").strip()
-        found[name] = Target(addresses or earlier.addresses, boot or earlier.previous_boot_id)
+        given = machine_of(entry)._replace(addresses=addresses)
+        found[name] = Target._make(new or old for new, old in zip(given, earlier))
     if len(found) > MAX_NODES:
         raise InputError(f"nodes names {len(found)} nodes, and one run takes at most {MAX_NODES}")
+    boots = Counter(each.previous_boot_id for each in found.values() if each.previous_boot_id)
+    if sharing := [name for name, each in found.items() if boots[each.previous_boot_id] > 1]:
+        raise InputError(f"previous_boot_id is the same for {some(sharing)}; give each node its own")
     return found
+
+
+def machine_of(entry: Obj) -> Target:
+    """The IDs in an entry of `nodes`."""
+    keys = ("previous_boot_id", "machine_id", "boot_id")
+    return Target(frozenset(), *(str(entry.get(key) or "").strip().lower() for key in keys))
 
 
 def node_entries(value: Any) -> list[Obj]:
@@ -180,7 +191,7 @@ def node_entries(value: Any) -> list[Obj]:
         entry = dict(item) if isinstance(item, Mapping) else {"name": item}
         if entry.get("name") is None or set(entry) - set(_NODE_KEYS):
             raise InputError(
-                f"nodes: an entry has a name, and may have addresses and previous_boot_id; not {shown(entry)}"
+                f"nodes: an entry has a name, and may have {', '.join(Target._fields)}; not {shown(entry)}"
             )
         found.append({**entry, "name": node_name(entry["name"])})
     if value is not None and not found:

@@ -81,7 +81,17 @@ _READINESS_INFO: Spec = {
 }
 
 _PREFLIGHT_INFO: Spec = {
-    "nodes": {"type": "raw", "description": "The names that are to join."},
+    "nodes": {
+        "type": "raw",
+        "description": "The names that are to join, or dicts with C(name) and the host's C(machine_id) and C(boot_id).",
+    },
+    "resume": {
+        "type": "bool",
+        "default": False,
+        "version_added": "2.0.0",
+        "description": "A live Node that is proven to be its host's, by the boot ID or the machine ID, is no error. "
+        "The playbook C(scaleup) then gates that host, and does not install it again.",
+    },
     "approve": {**GROUPS["approval"]["approve"], "description": "The kinds of CSR that the gate will approve."},
     "preflight_checks": {
         "type": "list",

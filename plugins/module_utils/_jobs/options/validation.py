@@ -11,7 +11,7 @@ from ansible.module_utils.common.arg_spec import ArgumentSpecValidator
 from ..._model.errors import InputError
 from ..._model.masking.text import hide_secrets_of
 from ..._model.text import one_line
-from .specs import SPECS
+from .specs import CONNECTION, SPECS
 
 # An empty value mostly comes from a variable that was not set. Taken as "left out", it would mean another cluster,
 # every node or one check less. For these options it can only mean "none" or the usual place, and passes nothing more.
@@ -36,6 +36,7 @@ def validated(module: str, args: Mapping[str, Any]) -> dict[str, Any]:
         raise InputError(f"{module}: there is no option {unknown}; see: ansible-doc nodegate.scaleup.{module}")
     for name, value in given.items():
         _refuse_empty(name, value)
+    given = {name: value for name, value in given.items() if not is_blank(value) or name in CONNECTION}
     checked = ArgumentSpecValidator(spec).validate(given)
     if checked.error_messages:
         raise InputError(hide_secrets_of(given, f"{module}: {checked.error_messages[0]}"))

@@ -1,0 +1,27 @@
+---
+breaking_changes:
+  - >-
+    A ``nodegate_*`` variable that is given to one playbook or role alone, and that it does not read, is refused, and so
+    is a misspelt one. Leave it out, or move it to the inventory. A file given with ``-e @`` may still carry the budgets
+    and the bundle's settings to every playbook.
+  - >-
+    An empty option or variable is refused where it used to mean the default cluster, every node or one check less.
+    Leave it out, or use ``default(omit)``. For no operators, write ``[]``.
+  - >-
+    ``nodegate_resume`` takes a live Node for a host only by the boot ID or the machine ID. Let the host answer over SSH,
+    or give ``ansible_machine_id``.
+bugfixes:
+  - >-
+    A Node that another machine registered under an inventory host's name fails with ``node-is-another-machine``, where
+    the host's machine ID is known.
+  - >-
+    The command that is printed after ``new_nodes`` came up short names the nodes that have joined, and lowers the count.
+  - A ``-e`` that Ansible cuts at a space or a new line, such as ``nodegate_nodes=a, b``, is refused.
+  - >-
+    ``nodes_gone`` no longer passes while the Node is there under the short or the long form of its name.
+  - >-
+    ``nodegate_previous_boot_id`` and ``nodegate_node_addresses`` apply to the one node that ``nodegate_nodes`` names,
+    and are refused beside several.
+  - >-
+    ``scaleup`` and ``upgrade`` gate their own hosts, whatever ``nodegate_nodes`` the inventory has. They and
+    ``preflight`` refuse a wrong option of the gate before any host is changed.
