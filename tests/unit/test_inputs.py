@@ -40,7 +40,7 @@ SAMPLES = {
     "approve": ["serving"],
     "bootstrap_identities": ["ann"],
     "daemonsets": "a/b",
-    "skip_checks": ["serving", "pools"],
+    "skip_checks": ["serving", "operators"],
     "require": [{"name": "a", "query": "node"}],
     "node_addresses": "192.0.2.1",
     "previous_boot_id": "boot-1",
