@@ -7,6 +7,7 @@ import uuid
 from typing import Any
 
 from ..plugin_utils.action import JobAction
+from ..plugin_utils.inputs import check_inputs
 from ..plugin_utils.internals import TaskResult
 from ..plugin_utils.scratch import fingerprint
 
@@ -15,7 +16,7 @@ class ActionModule(JobAction):
     allows_async = False
 
     def act(self, args: dict[str, Any]) -> TaskResult:
-        self.warn_of_typos()
+        check_inputs(self)
         return {
             "changed": False,
             "node": self.variables.node(),

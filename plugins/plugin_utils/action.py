@@ -7,30 +7,25 @@ import json
 import os
 import sys
 from collections.abc import Callable, Mapping
-from contextlib import redirect_stderr, suppress
+from contextlib import ExitStack, redirect_stderr, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ansible.errors import AnsibleError
-from ansible.module_utils.common.arg_spec import ArgumentSpecValidator
 from ansible.utils.display import Display
 
 from ..module_utils._jobs import dispatch
-from ..module_utils._jobs.options.specs import SPECS
+from ..module_utils._jobs.options.validation import validated
 from ..module_utils._model.errors import Abandoned, InputError
-from ..module_utils._model.masking.text import MASK
-from ..module_utils._model.text import decode, one_line
+from ..module_utils._model.text import decode
 from ..module_utils._report.settings import report_root
-from . import scratch
 from .ending_file import recorded
-from .internals import AnsibleAction, TaskResult, secrets_of
+from .host import HostRunner, served
+from .inputs import check_inputs
+from .internals import AnsibleAction, TaskResult
 from .orphan import check_parent, exit_with_parent
-from .typos import unknown_variables
 from .variables import Variables, plain
 from .versions import versions
-
-if TYPE_CHECKING:
-    from .host import HostLooker
 
 display = Display()
 _ANSIBLES_KEYS = ("exception", "invocation", "warnings", "deprecations", "ansible_facts")
@@ -59,29 +54,21 @@ class JobAction(AnsibleAction):
         if not self.task.no_log:
             display.warning(notice)
 
-    def warn_of_typos(self) -> None:
-        """Once in a run for each name. A user's own registered result may carry the prefix too."""
-        for name, warning in unknown_variables(self.variables):
-            value, worker = self.task_vars[name], str(os.getpid())
-            is_result = isinstance(value, Mapping) and "changed" in value
-            if not is_result and scratch.claim(scratch.fingerprint(name), worker) == worker:
-                display.warning(one_line(warning))
-
-    def run_job(self, module: str, args: dict[str, Any], inventory_hosts: dict[str, str] | None = None) -> TaskResult:
-        """`inventory_hosts` has the host of each node, where the nodes are a play's hosts."""
+    def run_job(self, module: str, args: dict[str, Any], caller: Mapping[str, Any] | None = None) -> TaskResult:
+        """`caller` adds to what `self.caller` gives."""
         check_parent()
         params, environ = self.prepare(module, args)
-        params["caller"]["inventory_hosts"] = inventory_hosts or {}
+        params["caller"].update(caller or {})
         result = self.execute(module, params, environ)
         self.show(result)
         return result
 
     def prepare(self, module: str, args: dict[str, Any]) -> tuple[dict[str, Any], dict[str, str]]:
         """Gives the job's options and its environment."""
-        params = _validated(module, args)
+        params = validated(module, args)
         if params["from_variables"]:
-            self.warn_of_typos()
-            params = _validated(module, {**self.variables.options(module), **args, "from_variables": False})
+            check_inputs(self)
+            params = validated(module, {**self.variables.options(module), **args, "from_variables": False})
         params["caller"] = self.caller()
         environ = {**os.environ, **self.task_environment()}
         if self.is_local():
@@ -96,26 +83,21 @@ class JobAction(AnsibleAction):
         self, module: str, params: dict[str, Any], environ: dict[str, str], guard: Callable[[], None] = check_parent
     ) -> TaskResult:
         """`guard` raises Abandoned once ansible-playbook is gone."""
+        hosts = HostRunner(self, params["caller"]["inventory_hosts"])
         if not self._can_run_here():
-            with exit_with_parent(guard):
+            with exit_with_parent(guard), ExitStack() as stack:
+                if params["caller"].get("hosts_to_reach") and self.is_local():
+                    params["caller"]["host_socket"] = stack.enter_context(served(hosts))
                 return self._run_as_module(module, params)
         # Ansible forks while it holds the lock of sys.stderr, so a library's warning would hang any other thread.
         with open(2, "w", buffering=1, errors="replace", closefd=False) as unlocked, redirect_stderr(unlocked):
-            looker = self._host_looker(params, environ) if module == "node_gate" else None
-            return dispatch.run(module, params, environ, bool(self.task.check_mode), self.say, guard, looker)
+            return dispatch.run(module, params, environ, bool(self.task.check_mode), self.say, guard, hosts)
 
     def show(self, result: TaskResult) -> None:
         for line in result.get("table", ()):
             self.say(line)
         for notice in result.get("notices", ()):
             self.warn(notice)
-
-    def _host_looker(self, params: dict[str, Any], environ: dict[str, str]) -> HostLooker | None:
-        if not params["caller"]["inventory_hosts"] or dispatch.missing_libraries():
-            return None
-        from .host import HostLooker
-
-        return HostLooker(self, params, environ)
 
     def _run_as_module(self, module: str, params: dict[str, Any]) -> TaskResult:
         given = params["kubeconfig"]
@@ -171,21 +153,3 @@ class JobAction(AnsibleAction):
 def shareable(result: TaskResult) -> TaskResult:
     """Without what Ansible adds to a module's result, which belongs to one worker alone and is not all JSON."""
     return {key: value for key, value in result.items() if key not in _ANSIBLES_KEYS and not key.startswith("_")}
-
-
-def _validated(module: str, args: dict[str, Any]) -> dict[str, Any]:
-    spec = SPECS[module]
-    # A name wins over its alias, so a task's own argument must not sit beside a variable's under the other name.
-    names = {alias: name for name, option in spec.items() for alias in option.get("aliases", ())}
-    checked = ArgumentSpecValidator(spec).validate(
-        {names.get(key, key): value for key, value in args.items() if value is not None}
-    )
-    if checked.error_messages:
-        message = checked.error_messages[0]
-        if checked.unsupported_parameters:
-            unknown = ", ".join(sorted(checked.unsupported_parameters))
-            message = f"there is no option {unknown}; see: ansible-doc nodegate.scaleup.{module}"
-        for secret in secrets_of(checked):
-            message = message.replace(secret, MASK)
-        raise InputError(f"{module}: {message}")
-    return dict(checked.validated_parameters)

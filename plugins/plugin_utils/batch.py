@@ -47,6 +47,7 @@ class Member(NamedTuple):
     ticket: str
     settings: str
     cluster: str
+    may_be_reached: bool  # for its journals
 
     @property
     def subject(self) -> str:
@@ -84,13 +85,11 @@ class BatchAction(JobAction):
 
     def run_job_for(self, members: list[Member], options: dict[str, Any]) -> TaskResult:
         """The one run of the job."""
-        if names_its_own_nodes(options):
-            return self.run_job(self.module, options)
+        if names_its_own_nodes(options):  # the controller is no node, though it stands in a play
+            return self.run_job(self.module, options, _hosts([each for each in members if each.host != "localhost"]))
         # Only a gate has use for more than the names, and only it has made sure that the rest is sound.
         nodes = [each.node if self.module == "node_gate" else each.node["name"] for each in members]
-        return self.run_job(
-            self.module, {**options, "nodes": nodes}, {each.node["name"]: each.host for each in members}
-        )
+        return self.run_job(self.module, {**options, "nodes": nodes}, _hosts(members))
 
     def _share(self, view: TaskView) -> TaskResult:
         request = self.request_of(view)
@@ -124,7 +123,7 @@ class BatchAction(JobAction):
                 result = self.run_job_for(members, {**options, "from_variables": False})
             except InputError as error:
                 result = dispatch.refusal(str(error))
-            result = {**dispatch.blank_result(), "passed": False, "ended_by": "error", **shareable(result)}
+            result = {**Result().as_dict(), "passed": False, "ended_by": "error", **shareable(result)}
             finish(result)
         if names_its_own_nodes(options) or self.module == "preflight_info":  # each host answers for the whole
             return [{**result, "node": each.node["name"]} for each in members]
@@ -143,6 +142,7 @@ class BatchAction(JobAction):
             request.ticket,
             settings=fingerprint(options, request.enlisted_with, view.environment, view.runs_on, view.check_mode),
             cluster=fingerprint(connection, pointers, view.runs_on),
+            may_be_reached=view.variables.switch("host_diagnostics", default=True),
         )
 
     def _members(self, me: Member) -> list[Member]:
@@ -207,6 +207,14 @@ class BatchAction(JobAction):
             )
         hosts_of = Counter(each.subject for each in members)
         return [each for each in members if hosts_of[each.subject] == 1]
+
+
+def _hosts(members: list[Member]) -> dict[str, Any]:
+    """What the job is told of the inventory."""
+    return {
+        "inventory_hosts": {each.node["name"]: each.host for each in members},
+        "hosts_to_reach": [each.node["name"] for each in members if each.may_be_reached],
+    }
 
 
 def _check_node(node: dict[str, Any]) -> None:

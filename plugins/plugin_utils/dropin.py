@@ -6,13 +6,12 @@ from __future__ import annotations
 import logging
 from typing import Any
 
-from ansible.errors import AnsibleError
-
 from ..module_utils._model.errors import InputError
 from ..module_utils._model.names import node_name
 from ..module_utils._model.objects import dicts, text
 from ..module_utils._model.text import span
 from .batch import BatchAction, Request
+from .inputs import check_inputs
 from .internals import TaskResult
 from .stats import host_stats
 from .variables import NODE_OPTIONS, PREFIX
@@ -26,18 +25,16 @@ class DropIn(BatchAction):
     def act(self, args: dict[str, Any]) -> TaskResult:
         if not self.variables.switch("dropin", default=True):
             return self.execute_module("oc_csr_approve")
-        self.warn_of_typos()
+        check_inputs(self)
         result = self.share_or_refusal(args)
-        if result.get("failed") and self.variables.switch("host_diagnostics", default=True):
-            result = self._diagnosed(result)
         result = {**result, **_upstream_keys(result)}
         stats = host_stats(self, "gate", result)
         if not result.get("failed"):
             return {**result, **stats}
         # Upstream's rescue ends on a fixed message about CSRs.
         self.say(f"[nodegate] {self.task_vars['inventory_hostname']} failed. {result['msg']}")
-        if path := text(result, "report", "path"):
-            self.say(f"[nodegate] report: {path}/report.html")
+        if page := text(result, "report", "page"):
+            self.say(f"[nodegate] report: {page}")
         # Ansible prints all of a failed result. Where nobody registers it, the log is its only reader.
         return result if self.task.register else _brief(result)
 
@@ -63,17 +60,6 @@ class DropIn(BatchAction):
         name = node_name(variables.get(PREFIX + "node_name") or args["nodename"])
         return Request({**variables.node(), "name": name}, options)
 
-    def _diagnosed(self, result: TaskResult) -> TaskResult:
-        if not result.get("nodes") or result["ended_by"] == "error":
-            return result
-        from .host import diagnose_host
-
-        try:
-            return diagnose_host(self.reach(self.task_vars["inventory_hostname"]), result, result["node"])
-        except (AnsibleError, InputError, OSError, TypeError, AttributeError) as error:  # it leans on Ansible's insides
-            result["report"]["missing"].append(f"host of {result['node']}: {error}")
-            return result
-
 
 def _upstream_keys(result: TaskResult) -> TaskResult:
     keys: TaskResult = {"rc": int(bool(result.get("failed")))}
@@ -97,5 +83,5 @@ def _brief(result: TaskResult) -> TaskResult:
         **{key: result[key] for key in _BRIEF_KEYS if key in result},
         **{key: result[key][-1:] for key in ("client_approve_results", "server_approve_results")},
         "findings": [{"code": code} for code in dict.fromkeys(each["code"] for each in dicts(result, "findings"))],
-        "report": {"path": result["report"]["path"]},
+        "report": {key: result["report"][key] for key in ("path", "page")},
     }

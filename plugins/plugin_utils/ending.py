@@ -95,7 +95,7 @@ class PlaybookEnding:
 
     def reports(self, failed: Collection[str]) -> list[str]:
         states = [state for host, state in self.hosts.items() if host in failed or not failed]
-        return list(dict.fromkeys(filter(None, (text(state.result, "report", "path") for state in states))))
+        return list(dict.fromkeys(filter(None, (text(state.result, "report", "page") for state in states))))
 
     def rows(self, failed: Collection[str]) -> list[Row]:
         return list(dict.fromkeys(row for host in self.hosts for row in self._rows_of(host, host in failed)))

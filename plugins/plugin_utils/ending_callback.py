@@ -105,7 +105,7 @@ class EndingCallback(CallbackBase):  # type: ignore[misc]
 
 def _show_closing(ending: PlaybookEnding, started: dict[str, Any], failed: list[str]) -> None:
     _show(*table(ending.playbook, ending.rows(failed)))
-    _show(*(f"Report: {path}/report.html" for path in ending.reports(failed)[-3:]))
+    _show(*(f"Report: {page}" for page in ending.reports(failed)[-3:]))
     if failed:
         unfinished = [host for host, trouble in ending.troubles(failed, "stopped").items() if trouble]
         results = {host: state.result or {} for host, state in ending.hosts.items()}

@@ -18,6 +18,7 @@ from ..module_utils._model.errors import InputError
 from ..module_utils._model.objects import mapping, text
 from ..module_utils._model.result import Ending, NodeResult, Result, Timing
 from ..module_utils._model.text import timestamp
+from ..module_utils._report import junit
 from ..module_utils._report.ending import write_ending
 from ..module_utils._report.folder import RunFolder
 from ..module_utils._report.run import Run
@@ -59,7 +60,7 @@ class EndingFile:
 
 def has_report_here(result: Mapping[str, Any]) -> bool:
     path = text(result, "report", "path")
-    return bool(path) and Path(path).is_dir()
+    return bool(path) and Path(path, junit.FILE_NAME).is_file()
 
 
 @contextmanager

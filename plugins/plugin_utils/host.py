@@ -1,73 +1,64 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""Takes diagnostics from a host over its own connection."""
+"""Runs a job's script on an inventory host. The hosts' own workers cannot: they are blocked, or not yet forked."""
 
 from __future__ import annotations
 
 import contextvars
+import json
 import os
-import secrets
+import socketserver
+import tempfile
 import threading
-import time
-from collections.abc import Mapping
-from pathlib import Path
-from typing import Any
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
 
 from ansible.errors import AnsibleError
 
-from ..module_utils._host import script as host_script
-from ..module_utils._jobs.host import add_host
-from ..module_utils._jobs.options.environment import connection_options
-from ..module_utils._model.evidence import HostEvidence
-from ..module_utils._model.objects import text
-from ..module_utils._model.text import masked_line
-from ..module_utils._report.baseline import server_of
-from ..module_utils._sources.live.kubeconfig import connect
-from .internals import AnsibleAction, TaskResult
-from .variables import PREFIX
+from ..module_utils._model.errors import InputError
+from ..module_utils._model.evidence import RunOnHost
+from .internals import AnsibleAction
 
 
-def diagnose_host(action: AnsibleAction, result: TaskResult, name: str) -> TaskResult:
-    """Gives the result with what the host showed. A host that cannot be reached is a listed gap."""
-    path = text(result, "report", "path")
-    if not path or not Path(path).is_dir():
-        gap = f"host of {name}: the run has no folder on the controller to add to"
-        return {
-            **result,
-            "report": {**result.get("report", {}), "missing": [*result.get("report", {}).get("missing", ()), gap]},
-        }
-    shown = _look(action, server_of(result))
-    given = action.variables.get(PREFIX + "known_failures")
-    known_failures = os.path.abspath(os.path.expanduser(given)) if given else ""
-    return add_host(result, name, shown.commands, shown.problem, shown.answered_at, known_failures)
+class HostRunner:
+    """A RunOnHost, over each host's own connection."""
 
-
-class HostLooker:
-    """Reaches any host of a shared wait, from the job's threads. Their own workers are blocked, or not yet forked."""
-
-    def __init__(self, action: AnsibleAction, params: Mapping[str, Any], environ: Mapping[str, str]) -> None:
-        self._action, self._params, self._environ = action, params, environ
+    def __init__(self, action: AnsibleAction, inventory_hosts: Mapping[str, str]) -> None:
+        self._action, self._inventory_hosts = action, inventory_hosts
         self._context = contextvars.copy_context()  # Ansible keeps the running task there
         self._one_at_a_time = threading.Lock()  # its variables and plugin loaders are not made for threads
 
-    def __call__(self, node: str) -> HostEvidence | None:
-        return self._context.copy().run(self._look_at, node)
+    def __call__(self, node: str, script: str) -> tuple[str, str]:
+        return self._context.copy().run(self._run, self._inventory_hosts[node], script)
 
-    def _look_at(self, node: str) -> HostEvidence | None:
-        host = self._params["caller"]["inventory_hosts"].get(node)
-        with self._one_at_a_time:
-            if not host or not self._action.variables_of(host, self._action.task).switch("host_diagnostics", True):
-                return None
-            on_host = self._action.reach(host)
-        return _look(on_host, connect(connection_options(self._params, self._environ), self._environ).server)
+    def _run(self, host: str, script: str) -> tuple[str, str]:
+        try:
+            with self._one_at_a_time:
+                on_host = self._action.reach(host)
+            return on_host.run_script(script)
+        except AnsibleError as error:
+            return "", f"unreachable: {error.message}"
+        except (InputError, OSError, TypeError, AttributeError) as error:  # `reach` leans on Ansible's insides
+            return "", f"no connection could be set up: {error}"
 
 
-def _look(action: AnsibleAction, server: str) -> HostEvidence:
-    mark = f"nodegate-{secrets.token_hex(8)}"
-    try:
-        output, errors = action.run_script(host_script.script(mark, server))
-    except AnsibleError as error:
-        return HostEvidence({}, time.time(), masked_line(f"unreachable: {error.message}"))
-    answered_at = time.time()
-    commands = host_script.sections(mark, output)
-    problem = "" if commands else masked_line(f"the script did not run: {errors or output}")
-    return HostEvidence(commands, answered_at, problem)
+class _Server(socketserver.ThreadingUnixStreamServer):
+    daemon_threads = True
+    request_queue_size = 64
+
+
+@contextmanager
+def served(run_on_host: RunOnHost) -> Iterator[str]:
+    """For a job under another interpreter on this machine. Gives the path of a socket that only this user can open."""
+
+    class Handler(socketserver.StreamRequestHandler):
+        def handle(self) -> None:
+            with suppress(OSError):  # the job has stopped waiting
+                self.wfile.write(json.dumps(run_on_host(*json.loads(self.rfile.readline()))).encode())
+
+    with ExitStack() as stack:
+        path = os.path.join(stack.enter_context(tempfile.TemporaryDirectory(prefix="nodegate-")), "hosts")
+        with suppress(OSError):  # the job then lists each host as a gap
+            server = stack.enter_context(_Server(path, Handler))
+            threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
+            stack.callback(server.shutdown)
+        yield path

@@ -184,11 +184,6 @@ def _configure(plugin: Any, kind: str, keywords: dict[str, Any], variable: Calla
     plugin.set_options(task_keys=keywords, var_options=given)
 
 
-def secrets_of(validation: Any) -> list[str]:
-    """The values of the `no_log` options that an ArgumentSpecValidator saw."""
-    return [str(value) for value in validation._no_log_values if value]
-
-
 def parts_of(outcome: Any) -> tuple[str, Any, TaskResult]:
     """The host's name, the task and the result of what a callback is given. They are public from ansible-core 2.19."""
     if hasattr(outcome, "host"):

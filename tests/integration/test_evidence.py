@@ -2,6 +2,7 @@ import json
 import re
 import socket
 import stat
+import sys
 import tarfile
 from pathlib import Path
 
@@ -140,11 +141,17 @@ BROKEN_HOST = {
 
 @pytest.mark.core
 @pytest.mark.skipif(bool(Sshd.unavailable()), reason=Sshd.unavailable() or "")
-def test_the_host_tells_why_no_csr_came(lab, gate, ansible, tmp_path):
+@pytest.mark.parametrize("interpreter", ["Ansible's own", "another"])
+def test_the_host_tells_why_no_csr_came(lab, gate, ansible, tmp_path, interpreter):
+    another = tmp_path / "python"
+    another.write_text(f'#!/bin/sh\nexec {sys.executable} "$@"')
+    another.chmod(0o755)
+    extra = {"ansible_python_interpreter": another} if interpreter == "another" else {}
     with Sshd(tmp_path / "sshd", programs=BROKEN_HOST, only=["sed", "head", "timeout", "ls", "df"]) as sshd:
         more = "nodegate_hosts_are_up=true\nnodegate_stall_timeout=1"
         inventory = gate.inventory(f"w1 nodegate_node_name=w1 {sshd.inventory_vars}", more=more)
-        run = ansible.playbook("nodegate.scaleup.gate", inventory)
+        run = ansible.playbook("nodegate.scaleup.gate", inventory, extra)
+    assert ("waiting for" in run.output) == (not extra)  # a module shows no progress
     (report,) = gate.reports()
     assert codes(report) == [
         "kubelet-not-running",

@@ -35,7 +35,7 @@ def test_one_wait_in_which_only_the_broken_host_fails(lab, gate, ansible):
     }  # fmt: skip
     assert "too small {{ 7 * 7 }} {% raw" in own["bad"]["msg"]
     assert "\x1b" not in run.output
-    assert own["bad"]["report"]["missing"][-1].startswith("host of bad: unreachable")
+    assert any(gap.startswith("host of bad: unreachable") for gap in own["bad"]["report"]["missing"])
 
 
 @pytest.mark.core

@@ -56,6 +56,8 @@ def _modules(root):
     fragments = {path.stem: _documents(path) for path in root.glob("plugins/doc_fragments/*.py")}
     for path in root.glob("plugins/modules/*.py"):
         module, documents = f"module {path.stem}", _documents(path)
+        if "(internal)" in documents["DOCUMENTATION"]["short_description"]:
+            continue
         options = documents["DOCUMENTATION"].get("options", {})
         for fragment in documents["DOCUMENTATION"].get("extends_documentation_fragment", ()):
             file, _, section = fragment.removeprefix("nodegate.scaleup.").partition(".")

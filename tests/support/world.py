@@ -95,7 +95,12 @@ class World:
         """With `report_dir` it writes the reports and the bundle too."""
         params, sink = with_defaults(module, report_dir=report_dir, **options), io.BytesIO()
         wanted = plan_for(module, params)
-        job = Job(module, params, {}, say=self.said.append, look_at_host=self.hosts.get if self.hosts else None)
+        job = Job(
+            module,
+            params,
+            {},
+            say=self.said.append,
+        )
         if report_dir:
             job.open_folder(wanted)
         else:
@@ -103,7 +108,7 @@ class World:
             job.timeline.add(0, "start", format_version=1, limits=wanted.limits._asdict(), needed=wanted.needed)
             job.publish = lambda result, **extra: result
         self._play(0)
-        self.gate, result = wait.wait(job, self, wanted, EvidenceLimits(60, bundle=bool(report_dir)))
+        self.gate, result = wait.wait(job, self, wanted, EvidenceLimits(60, bool(report_dir), self.hosts))
         written = (job.folder.path / "timeline.jsonl").read_bytes() if report_dir else sink.getvalue()
         self.timeline, self.gaps = written.splitlines(keepends=True), job.folder.missing
         job.timeline.close()

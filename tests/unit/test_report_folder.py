@@ -1,19 +1,24 @@
+import errno
 import json
 import os
+import re
 import stat
 import tarfile
 import tempfile
+from pathlib import Path
+from xml.etree import ElementTree
 
 import pytest
 import yaml
 
-from plugins.module_utils._jobs.host import add_host
 from plugins.module_utils._model.errors import InputError
-from plugins.module_utils._model.evidence import CommandOutput
+from plugins.module_utils._model.evidence import CommandOutput, HostEvidence
 from plugins.module_utils._report.folder import RunFolder
 from plugins.module_utils._report.settings import Settings, parse_mode, settings_of
-from tests.support.reports import run_module
+from tests.support.hosts import Host
+from tests.support.reports import run_module, write_run
 from tests.support.scenes import failed_run
+from tests.support.world import World
 
 
 @pytest.fixture
@@ -70,20 +75,17 @@ def test_who_may_read_a_report(tmp_path, monkeypatch, umask, options, mask, file
     assert folder.path.parent.stat().st_mode & folders == folders
 
 
-def test_a_later_task_keeps_the_mode_the_cases_and_the_versions(tmp_path, umask):
-    caller = {"versions": {"ansible": "2.19.1"}, "inventory_hosts": {"bad": "the-host"}}
-    folder = failed_run(tmp_path, report_mode="0644", junit_cases=["checks"], archive=True, caller=caller)
-    for name in ("summary.md", "junit_nodegate.xml"):
-        (folder / name).unlink()
-    share = {**json.loads((folder / "report.json").read_text()), "node": "bad"}
-    add_host(share, "bad", {"uptime.txt": CommandOutput(0, "up")}, "", 0.0)
-    assert (folder / "bundle/hosts/bad/uptime.txt").exists()
+def test_a_hosts_files_are_in_the_one_report_and_its_archive(tmp_path, umask):
+    world = World()
+    world.hosts["w1"] = HostEvidence({"uptime.txt": CommandOutput(0, "up")}, 0.0)
+    caller = {"versions": {"ansible": "2.19.1"}, "inventory_hosts": {"w1": "the-host"}}
+    folder = write_run(world, tmp_path, nodes="w1", timeout=5, report_mode="0644", archive=True, caller=caller)
+    assert json.loads((folder / "report.json").read_text())["hosts"]["w1"]["files"] == ["bundle/hosts/w1/uptime.txt"]
     assert modes(folder) == {(False, 0o644), (True, 0o755)}
-    assert 'name="bad' not in (folder / "junit_nodegate.xml").read_text()
     assert all(word in (folder / "summary.md").read_text() for word in ("2.19.1", "the-host"))
     with tarfile.open(folder / "bundle.tar.gz") as archive:
         assert {each.mode for each in archive} == {0o644, 0o755}
-        assert f"{folder.name}/bundle/hosts/bad/uptime.txt" in archive.getnames()
+        assert f"{folder.name}/bundle/hosts/w1/uptime.txt" in archive.getnames()
 
 
 def test_a_folder_that_cannot_be_made_loses_no_evidence(tmp_path, monkeypatch):
@@ -91,7 +93,7 @@ def test_a_folder_that_cannot_be_made_loses_no_evidence(tmp_path, monkeypatch):
     (tmp_path / "file").touch()
     folder = failed_run(tmp_path / "file/reports")
     (notice,) = json.loads((folder / "report.json").read_text())["notices"]
-    assert notice.startswith(f"cannot make a folder in {tmp_path}/file/reports: ")
+    assert notice.startswith(f"cannot write in {tmp_path}/file/reports: ")
     assert notice.endswith(f"; the report is in {folder} instead")
     assert (folder.parent, (folder / "bundle").is_dir()) == (tmp_path, True)
 
@@ -133,3 +135,32 @@ def test_the_size_cap_is_a_listed_gap(tmp_path):
     folder.cap(10)
     assert [folder.write((name,), "123456") for name in "ab"] == ["a", ""]
     assert folder.missing == ["b: over bundle_max_mb"]
+
+
+def fill_disk(monkeypatch, room):
+    """From now on a file is refused where it and those beside it take more than `room` bytes."""
+    replace = Path.replace
+
+    def refusing(draft, target):
+        if sum(each.stat().st_size for each in draft.parent.glob("*.*") if each.name != "timeline.jsonl") > room:
+            raise OSError(errno.ENOSPC, "No space left on device")
+        return replace(draft, target)
+
+    monkeypatch.setattr(Path, "replace", refusing)
+
+
+@pytest.mark.parametrize("passes", [True, False])
+@pytest.mark.parametrize(("room", "cases"), [(4000, "all"), (900, "the run's"), (0, "none")])
+def test_a_disk_that_fills_up_leaves_the_true_verdict_or_none(tmp_path, monkeypatch, passes, room, cases):
+    world = World()
+    Host(world, pods_after=8 if passes else None)
+    world.at(3, fill_disk, monkeypatch, room)
+    result = world.run(nodes="w1", report_dir=str(tmp_path), timeout=60, bundle=False, junit_cases=["checks"])
+    folder = Path(result["report"]["path"])
+    assert (result["passed"], result["report"]["page"]) == (passes, None)
+    assert re.search(r"lacks .*report.html, report.json \(.*No space left on device\)", result["notices"][-1])
+    assert "report.html" not in "".join(world.said)
+    assert not [path for path in folder.glob("*.*") if "cut off" in path.read_text()]
+    suites = [ElementTree.parse(path).find("testsuite") for path in folder.glob("junit*")]
+    found = [("all" if len(suite) > 1 else "the run's", suite.get("failures") == "0") for suite in suites]
+    assert found == ([] if cases == "none" else [(cases, passes)])

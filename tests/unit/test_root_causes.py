@@ -9,7 +9,6 @@ import pytest
 
 from plugins.module_utils._checks.machine_config.pools import DAEMON
 from plugins.module_utils._host import script as host_script
-from plugins.module_utils._jobs.host import add_host
 from plugins.module_utils._model.evidence import HostEvidence, LogKey
 from tests.support import objects as make
 from tests.support.failed_joins import API, FAILED_JOINS, UNKNOWN
@@ -57,11 +56,9 @@ def staged(report):
 
 
 def gate_and_host(report, folder, world=None, **options):
-    """As the role does it."""
     world = world or staged(report)
-    result = world.run(nodes="w1", report_dir=str(folder / "reports"), **{"timeout": 20, **options})
-    taken = shown_by_host(report, folder)
-    return add_host(result, "w1", taken, "", time.time(), options.get("known_failures", ""))
+    world.hosts["w1"] = HostEvidence(shown_by_host(report, folder), time.time())
+    return world.run(nodes="w1", report_dir=str(folder / "reports"), **{"timeout": 20, **options})
 
 
 @pytest.mark.parametrize("name", FAILED_JOINS)
@@ -107,7 +104,10 @@ def test_only_a_known_and_lasting_cause_ends_the_wait(name, is_suspected, ends_e
 
 def test_the_last_look_at_a_host_replaces_an_earlier_one(tmp_path):
     world = waiting_for("swap", tmp_path / "early")
-    result = gate_and_host(FAILED_JOINS["a rejected token"], tmp_path, world, timeout=120)
+    later = HostEvidence(shown_by_host(FAILED_JOINS["a rejected token"], tmp_path), time.time())
+    world.at(119, world.hosts.update, w1=later)
+    result = world.run(nodes="w1", timeout=120)
+    assert any("suspects" in line and "swap" in line for line in world.said)
     assert codes(result) == ["bootstrap-token-rejected", "csr-never-filed"]
     assert "swap" not in result["msg"]
 

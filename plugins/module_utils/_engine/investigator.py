@@ -3,7 +3,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+import math
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -19,12 +20,15 @@ from .._rules.case import Case
 from .._state.timeline import Timeline
 
 MOST_WHOLE_NODES = 20  # whose every pod, log and journal is taken; of the rest, what their findings name
+# A host's script gives each of its commands 10 s, and a source runs it on so many hosts at a time.
+HOST_SECONDS, HOSTS_AT_ONCE = 120.0, 16
 WithFindings = Callable[[Case, list[Finding]], None]
 
 
 class EvidenceLimits(NamedTuple):
     seconds: float = 10.0
     bundle: bool = False
+    hosts: Collection[str] = ()  # the nodes whose hosts may be looked at
 
 
 class _Open(NamedTuple):
@@ -71,7 +75,7 @@ class Investigator:
                     "logs, journals and fresh objects: the API server gave no access; "
                     "the bundle holds the last state seen"
                 )
-            self._read(_Open(Wanted(0), cases, Evidence(), None), Evidence())
+            self.look_at_hosts(cases)
             return
         with_journals = [
             name
@@ -83,12 +87,21 @@ class Investigator:
             wanted = wants.for_bundle(
                 replace(wanted, nodes=tuple(nodes)), self._facts, self._plan, self.whole_nodes, is_last
             )
-        self._ask(_Open(wanted, cases, peers, None))
+        self._ask(_Open(self._with_hosts(wanted, cases), cases, peers, None))
+
+    def look_at_hosts(self, cases: Sequence[Case]) -> None:
+        """Explains these by their hosts alone, and asks the cluster for nothing."""
+        asked = _Open(self._with_hosts(Wanted(0), cases), cases, Evidence(), None)
+        if asked.wanted.hosts:
+            self._ask(asked)
+        else:
+            self._read(asked, Evidence())
 
     def look_early(self, cases: Sequence[Case], journals: list[str], hosts: list[str], then: WithFindings) -> None:
         """For nodes that are still awaited. Nothing of it is kept but what the hosts showed."""
-        wanted, peers = self._wanted(cases, journals, 40.0 if hosts else 10.0)
-        self._ask(_Open(replace(wanted, hosts=tuple(hosts)), cases, peers, then))
+        wanted, peers = self._wanted(cases, journals, 10.0)
+        allowed = tuple(name for name in hosts if name in self.limits.hosts)
+        self._ask(_Open(replace(wanted, hosts=allowed, host_seconds=40.0), cases, peers, then))
 
     def take(self, collected: Collected) -> None:
         for each in [each for each in self._open if each.wanted is collected.wanted]:
@@ -97,7 +110,8 @@ class Investigator:
 
     def finish(self) -> None:
         """Waits for what is still being collected. The facts stay as they were when the run ended."""
-        deadline = self._source.now() + self.limits.seconds
+        for_hosts = max((each.wanted.host_seconds + 1 for each in self._open if each.wanted.hosts), default=0)
+        deadline = self._source.now() + max(self.limits.seconds, for_hosts)
         while self.is_busy and self._source.now() < deadline:
             for message in self._source.wait(0.2):
                 if isinstance(message, Collected):
@@ -122,6 +136,10 @@ class Investigator:
         )
         return wanted, peers
 
+    def _with_hosts(self, wanted: Wanted, cases: Sequence[Case]) -> Wanted:
+        hosts = tuple(case.name for case in cases if case.name in self.limits.hosts)
+        return replace(wanted, hosts=hosts, host_seconds=HOST_SECONDS * math.ceil(len(hosts) / HOSTS_AT_ONCE))
+
     def _ask(self, asked: _Open) -> None:
         self._open.append(asked)
         try:
@@ -133,8 +151,9 @@ class Investigator:
         facts = self._facts
         evidence.add(asked.peers)
         evidence.clock_offset = round(facts.epoch - self._source.epoch, 1) + evidence.clock_offset
-        self._hosts.update(evidence.hosts)
+        self._hosts.update({name: host for name, host in evidence.hosts.items() if host.commands})
         if asked.then is None:
+            # A host that no longer answers is explained by what it showed before.
             silent = [
                 case.name for case in asked.cases if case.name in self._hosts and wants.is_silent_host(facts, case.name)
             ]

@@ -10,7 +10,6 @@ from .._engine.announcer import Announcer
 from .._engine.loop import Gate
 from .._engine.outcome import cluster_of, node_result
 from .._engine.tracker import Tracker
-from .._model.facts import Facts
 from .._model.plan import CLUSTER
 from .._model.result import Ending, NodeResult, Result, Timing
 from .._model.text import one_line, some, span
@@ -47,7 +46,7 @@ def how_far(gate: Gate) -> Result:
     waiting: dict[str, list[str]] = defaultdict(list)
     parts: list[str] = []
     for name, tracker in gate.trackers.items():
-        node = _node(facts, tracker)
+        node = _node(gate, tracker)
         if name == CLUSTER:
             result.details.update(checks=node.checks, milestones=node.milestones)
             parts.append(node.msg.removeprefix(f"{CLUSTER}: "))
@@ -68,8 +67,9 @@ def _state(tracker: Tracker) -> str:
     return f"{tracker.wait.outcome} while waiting for {awaited}" if tracker.wait.failed else f"waiting for {awaited}"
 
 
-def _node(facts: Facts, tracker: Tracker) -> NodeResult:
-    node, wait = node_result(facts.node(tracker.name), tracker.verdicts, unknown_as=False), tracker.wait
+def _node(gate: Gate, tracker: Tracker) -> NodeResult:
+    facts, wait = gate.facts, tracker.wait
+    node = node_result(facts.node(tracker.name), tracker.verdicts, False, gate.plan)
     node.ready, node.milestones, node.msg = wait.passed, tracker.milestones, f"{tracker.name}: {_state(tracker)}"
     node.timing = Timing(wait.outcome or Ending.ERROR, wait.ended_at if wait.outcome else facts.elapsed)
     if tracker.awaited in node.reasons:

@@ -14,8 +14,9 @@ from .._checks.node.require import PREFIX
 from .._engine.investigator import EvidenceLimits
 from .._engine.session import Session
 from .._model.errors import InputError
+from .._model.evidence import RunOnHost
 from .._model.finding import Finding
-from .._model.objects import Obj, mapping
+from .._model.objects import Obj, mapping, texts
 from .._model.plan import Plan
 from .._model.result import Result
 from .._model.text import masked_line, timestamp
@@ -26,13 +27,14 @@ from .._report.folder import RunFolder
 from .._report.run import Run
 from .._report.settings import Settings, settings_of
 from .._sources.live.api import MEBIBYTE, Api
-from .._sources.live.collector import LookAtHost
 from .._sources.live.kubeconfig import connect
 from .._sources.live.source import LiveSource
 from .._state import timeline as timelines
+from .host_evidence import keep_hosts, look_at_host
 from .options.environment import connection_options
 from .options.planning import RULE_OPTIONS
 from .options.values import duration
+from .table import JOBS
 
 QUOTE_SECONDS = 10.0
 
@@ -45,7 +47,7 @@ class Job:
     check_mode: bool = False
     say: Callable[[str], None] | None = None
     guard: Callable[[], None] = lambda: None
-    look_at_host: LookAtHost | None = None
+    run_on_host: RunOnHost | None = None
     folder: RunFolder = field(default_factory=lambda: RunFolder(None))
     timeline: timelines.Timeline = field(default_factory=timelines.Timeline)
     started_at: str = field(default_factory=lambda: timestamp(time.time()))
@@ -60,16 +62,15 @@ class Job:
         seconds = duration("bundle_timeout", self.params["bundle_timeout"])
         if self.params["bundle_max_mb"] < 1:
             raise InputError("bundle_max_mb must be at least 1")
-        return (
-            EvidenceLimits(seconds, True)
-            if self.params.get("bundle", True)
-            else EvidenceLimits(min(seconds, QUOTE_SECONDS))
-        )
+        hosts = frozenset(texts(self.params.get("caller"), "hosts_to_reach"))
+        if self.params.get("bundle", True):
+            return EvidenceLimits(seconds, True, hosts)
+        return EvidenceLimits(min(seconds, QUOTE_SECONDS), False, hosts)
 
     @contextmanager
     def live(self, plan: Plan) -> Iterator[tuple[Api, LiveSource]]:
         api = Api(connect(connection_options(self.params, self.environ), self.environ))
-        source = LiveSource(api, bool(plan.require), self.look_at_host)
+        source = LiveSource(api, bool(plan.require), partial(look_at_host, self.run_on_host, api.connection.server))
         source.keep_log = lambda key, log: bundle.write_log(self.folder, key, log)
         try:
             yield api, source
@@ -114,13 +115,15 @@ class Job:
             self._name_hosts(so_far)
             cases = self._settings.cases
             run = Run(self.module, self.started_at, so_far, self._options, cases, self._versions(), cut_off=True)
-            write_ending(self.folder, run)
+            write_ending(RunFolder(self.folder.path, self.folder.mode), run)  # `publish` tells its own gaps
 
     def conclude(self, session: Session, result: Result, findings: list[Finding], observed: float = 0.0) -> None:
         """Keeps the bundle where one was collected, and gives the result its findings and messages."""
         investigator = session.investigator
         self.folder.missing += [*session.gaps, *investigator.evidence.gaps]
-        if investigator.limits.bundle and (not result.passed or self.module == "diagnostics"):
+        if investigator.evidence.hosts:
+            result.details["hosts"], findings = keep_hosts(self.folder, investigator.evidence, findings)
+        if investigator.limits.bundle and (not result.passed or JOBS[self.module].gathers):
             write = partial(bundle.write, self.folder, session.facts, investigator.evidence, investigator.whole_nodes)
             try:
                 findings = write(findings)
@@ -133,7 +136,6 @@ class Job:
         """Writes the reports. `extra` is what only the files hold."""
         if self.timeline.problem:
             self.folder.missing.append(f"{timelines.FILE_NAME}: {self.timeline.problem}")
-        # A later task writes the reports again from report.json, so that holds all that they depend on.
         about: Obj = {"kind": self.module, "started_at": self.started_at, "versions": self._versions()}
         about["junit_cases"] = [each.value for each in self._settings.cases]
         if seconds := mapping(self.params.get("caller")).get("install_seconds"):

@@ -18,6 +18,9 @@ def run(job: Job) -> Result:
         look.run(min(SECONDS, limits.seconds / 2), patient=False)
         look.investigator.limits = limits._replace(seconds=limits.seconds - look.facts.elapsed)
         result = result_of_look(look)
+        # The hosts of unusable nodes are looked at with the rest of their evidence.
+        others = sorted(set(limits.hosts) - set(look.unusable))
+        look.investigator.look_at_hosts([look.case(name) for name in others])
         # Of a whole cluster, only the nodes in trouble are worth their logs, if there are any.
         job.conclude(look, result, look.explain(list(plan.nodes) or result.failed_nodes or list(result.nodes)))
         job.publish(result, clock_offset=round(look.facts.epoch - source.epoch, 1))

@@ -11,10 +11,11 @@ from contextlib import contextmanager
 from typing import Any
 
 from .._model.errors import InputError
-from .._model.evidence import HostEvidence
+from .._model.evidence import RunOnHost
 from .._model.masking.text import hide_secrets_of
 from .._model.result import Ending, Result
 from .._model.text import one_line, printable_tree
+from .table import JOBS
 
 LIBRARIES = {"urllib3": "urllib3", "yaml": "PyYAML", "cryptography": "cryptography", "jmespath": "jmespath"}
 
@@ -26,9 +27,8 @@ def run(
     check_mode: bool,
     say: Callable[[str], None] | None,
     guard: Callable[[], None],
-    look_at_host: Callable[[str], HostEvidence | None] | None = None,
+    run_on_host: RunOnHost | None = None,
 ) -> dict[str, Any]:
-    """`look_at_host` is called from other threads."""
     try:
         if missing := missing_libraries():
             raise InputError(
@@ -38,7 +38,7 @@ def run(
         from .context import Job
 
         with _fewer_garbage_collections():
-            return for_ansible(_runner(module)(Job(module, params, environ, check_mode, say, guard, look_at_host)))
+            return for_ansible(JOBS[module].run(Job(module, params, environ, check_mode, say, guard, run_on_host)))
     except InputError as error:
         return refusal(hide_secrets_of(dict(params), str(error)))
 
@@ -54,21 +54,6 @@ def _fewer_garbage_collections() -> Iterator[None]:
         gc.set_threshold(*before)
 
 
-def _runner(module: str) -> Callable[[Any], Result]:
-    """Imports only the one job, since Ansible compiles a collection's files anew in every process."""
-    if module == "readiness_info":
-        from .audit import run
-    elif module == "budget_info":
-        from .budget import run
-    elif module == "diagnostics":
-        from .diagnostics import run
-    elif module == "preflight_info":
-        from .preflight import run
-    else:
-        from .wait import run
-    return run
-
-
 def for_ansible(result: Result) -> dict[str, Any]:
     """Where a result stops being typed."""
     data = result.as_dict()
@@ -78,10 +63,6 @@ def for_ansible(result: Result) -> dict[str, Any]:
 def refusal(message: str) -> dict[str, Any]:
     """The result of a task that could not start, in the shape of any other."""
     return for_ansible(Result(one_line(message, 1000), passed=False, ended_by=Ending.ERROR, failed=True))
-
-
-def blank_result() -> dict[str, Any]:
-    return Result().as_dict()
 
 
 def missing_libraries() -> list[str]:

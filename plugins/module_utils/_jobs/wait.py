@@ -24,7 +24,7 @@ def run(job: Job) -> Result:
 
 def wait(job: Job, source: Source, plan: Plan, limits: EvidenceLimits) -> tuple[Gate, Result]:
     announcer = WritingAhead(job)
-    gate = Gate(source, plan, job.timeline, announcer, job.guard, limits, reach_hosts=job.look_at_host is not None)
+    gate = Gate(source, plan, job.timeline, announcer, job.guard, limits, reach_hosts=bool(limits.hosts))
     announcer.gate = gate
     gate.run()
     if gate.ended_by is not Ending.PASSED:  # gathering the evidence may take a minute
@@ -33,8 +33,8 @@ def wait(job: Job, source: Source, plan: Plan, limits: EvidenceLimits) -> tuple[
     job.conclude(gate, result, gate.explain(), observed=0.0 if gate.halt else plan.limits.observe_after)
     job.publish(result, lanes=lanes_of(gate), clock_offset=round(gate.facts.epoch - source.epoch, 1))
     announcer.line(result.elapsed, result.msg)
-    if result.report.path:
-        announcer.line(result.elapsed, f"report: {result.report.path}/report.html")
+    if result.report.page:
+        announcer.line(result.elapsed, f"report: {result.report.page}")
     result.failed = not result.passed
     return gate, result
 

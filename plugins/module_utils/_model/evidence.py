@@ -3,13 +3,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from .finding import Finding
 from .objects import Obj
 from .streams import Stream
+
+# Runs a shell script on the host of a node, from any thread, and gives its output and its errors.
+RunOnHost = Callable[[str, str], "tuple[str, str]"]
 
 
 class LogKey(NamedTuple):
@@ -39,6 +42,7 @@ class Wanted:
     journals: tuple[tuple[str, str], ...] = ()  # node and unit
     peer_journals: tuple[tuple[str, str], ...] = ()
     hosts: tuple[str, ...] = ()
+    host_seconds: float = 0.0  # for all of `hosts`, side by side with the rest
     without_certificate: Mapping[str, str] = field(default_factory=dict)  # a node -> why it may give no logs
     # For the bundle:
     keep: bool = False

@@ -8,9 +8,9 @@ from collections.abc import Collection
 from dataclasses import asdict, dataclass, field, fields, replace
 from typing import Any, NamedTuple
 
-from .finding import Finding, concerning, headline, root_causes
+from .finding import LONGEST_HEADLINE, Finding, concerning, headline, root_causes
 from .objects import Obj, dicts, mapping
-from .text import Named, some, span
+from .text import Named, one_line, some, span
 
 
 class Ending(Named):
@@ -116,6 +116,7 @@ class Cluster:
 @dataclass
 class ReportPaths:
     path: str | None = None
+    page: str | None = None
     bundle: str | None = None
     archive: str | None = None
     missing: list[str] = field(default_factory=list)
@@ -188,6 +189,8 @@ class Result:
         for name, node in self.nodes.items():
             if name in roots:
                 node.msg = headline([roots[name]], [name], _lateness([late[name]], observed))
+                if roots[name].object == f"host/{name}":
+                    node.msg += _as_the_cluster_saw_it(findings, name, LONGEST_HEADLINE - len(node.msg))
             else:
                 node.msg = f"{name}: usable{not_proven([node])}" if node.ready else f"{name}: not usable"
         if not self.passed:
@@ -201,8 +204,11 @@ class Result:
     def share_of(self, name: str) -> Result:
         """The result as it bears on one node. A run that never came to the node did not pass for it."""
         node = self.nodes.get(name)
+        details = {**self.details, "node": name}
+        if "hosts" in details:
+            details["hosts"] = {name: details["hosts"][name]} if name in details["hosts"] else {}
         if node is None:
-            return replace(self, passed=False, details={**self.details, "node": name})
+            return replace(self, passed=False, details=details)
         csrs = [entry for entry in self.csrs if entry.node == name]
         ended_by = Ending.PASSED if node.ready else self.ended_by
         return replace(
@@ -214,8 +220,8 @@ class Result:
             msg=node.msg,
             nodes={name: node},
             csrs=csrs,
-            findings=[] if node.ready else concerning(self.findings, name),
-            details={**self.details, "node": name},
+            findings=[each for each in concerning(self.findings, name) if not node.ready or each.node == name],
+            details=details,
         )
 
 
@@ -231,6 +237,14 @@ def not_proven(nodes: Collection[NodeResult]) -> str:
 
 def _known(kind: Any, data: Obj) -> Obj:
     return {each.name: data[each.name] for each in fields(kind) if each.name in data}
+
+
+def _as_the_cluster_saw_it(findings: list[Finding], name: str, room: int) -> str:
+    """For the line of a node whose host shows the root cause. With little room, it gives only the code."""
+    seen = next((each for each in concerning(findings, name) if each.object != f"host/{name}"), None)
+    if not seen or room < len(f"; hence {seen.code}"):
+        return ""
+    return one_line(f"; hence {seen.code}: {seen.sentence}", min(room, 200)) if room > 70 else f"; hence {seen.code}"
 
 
 def _lateness(late_by: list[float | None], observed: float) -> str:

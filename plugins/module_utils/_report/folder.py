@@ -21,6 +21,7 @@ from .settings import OWNER_ONLY, Settings, umask
 
 BUNDLE = "bundle"
 ARCHIVE = "bundle.tar.gz"
+LEAST_ROOM = 16 << 10  # bytes, for the JUnit file and the summary
 
 
 def safe_name(name: str) -> str:
@@ -32,10 +33,8 @@ def safe_name(name: str) -> str:
 
 
 class RunFolder:
-    def __init__(self, path: Path | None, mode: int | None = None) -> None:
-        """Without a mode, what is added to the folder gets that of the files which are there."""
-        self.path = path
-        self.mode = _mode_of_files(path) if mode is None else mode
+    def __init__(self, path: Path | None, mode: int = OWNER_ONLY) -> None:
+        self.path, self.mode = path, mode
         self.missing: list[str] = []
         self.moved_because = ""  # why it is not in the place that was asked for
         self._room = self._cap = float("inf")
@@ -43,7 +42,7 @@ class RunFolder:
 
     @classmethod
     def create(cls, settings: Settings, label: str) -> RunFolder:
-        """In the first place that can be written."""
+        """In the first place that can be written, and has room."""
         # Names sort by time, which is how the newest run is found.
         stamp = datetime.now(timezone.utc).strftime("%Y%m%dT%H%M%S.%f")[:-3]
         trouble = ""
@@ -51,9 +50,11 @@ class RunFolder:
             try:
                 mode = settings.mode_in(place)
                 _make_folders(place, _folder_mode(mode) | 0o777 & ~umask())
+                with tempfile.TemporaryFile(dir=place) as trial:  # a full disk may still take a folder
+                    trial.write(bytes(LEAST_ROOM))
                 folder = cls(Path(tempfile.mkdtemp(prefix=f"{prefix}{stamp}Z-{label}-", dir=place)), mode)
             except (OSError, ValueError) as error:
-                trouble = trouble or f"cannot make a folder in {place}: {getattr(error, 'strerror', error)}"
+                trouble = trouble or f"cannot write in {place}: {getattr(error, 'strerror', error)}"
                 continue
             _set_folder_mode(Path(str(folder.path)), _folder_mode(mode))
             folder.moved_because = one_line(trouble)
@@ -133,14 +134,6 @@ def _places(settings: Settings) -> Iterator[tuple[Path, str]]:
         yield Path(tempfile.gettempdir()), "nodegate-"
     with suppress(RuntimeError, KeyError):  # a user with no home
         yield Path.home() / "nodegate-reports", ""
-
-
-def _mode_of_files(path: Path | None) -> int:
-    for name in ("report.json", "junit_nodegate.xml", "timeline.jsonl"):
-        with suppress(OSError):
-            if path:
-                return stat.S_IMODE((path / name).stat().st_mode)
-    return OWNER_ONLY
 
 
 def _folder_mode(file_mode: int) -> int:

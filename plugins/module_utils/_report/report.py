@@ -15,13 +15,14 @@ from .._model.result import ReportPaths, Result
 from .._model.text import decode, one_line, plural, printable_tree
 from . import junit, summary
 from .csv_table import render_csv
-from .ending import write_rendered
+from .ending import write_ending, write_rendered
 from .folder import ARCHIVE, BUNDLE, RunFolder
 from .html.page import render_html
 from .run import Run
 
 FORMAT_VERSION = 1
 FILE_NAME = "report.json"
+PAGE = "report.html"
 MOST_GAPS = 200
 MOST_NODES_INDENTED = 50  # Python indents JSON several times as slowly as it writes it
 MAX_BYTES = 64 << 20
@@ -32,24 +33,23 @@ def publish(folder: RunFolder, result: Result, extra: Obj, archive: bool = False
     result.notices += [notice for notice in folder.notices if notice not in result.notices]
     report = printable_tree({"format_version": FORMAT_VERSION, **extra, **result.as_dict()})
     run = Run.of(report)
-    renderers: dict[str, Callable[[Run], str]] = {
-        junit.FILE_NAME: junit.render_junit,
-        summary.FILE_NAME: summary.render_summary,
-        "report.html": render_html,
-    }
+    run.result.report = _whereabouts(folder, archive)
+    write_ending(folder, run)
+    renderers: dict[str, Callable[[Run], str]] = {PAGE: render_html}
     if run.kind == "readiness_info":
         renderers["report.csv"] = render_csv
     indent = 1 if len(result.nodes) <= MOST_NODES_INDENTED else None
     renderers[FILE_NAME] = lambda run: json.dumps({**report, "report": asdict(run.result.report)}, indent=indent) + "\n"
     for name, render in renderers.items():
         run.result.report = _whereabouts(folder, archive)
-        if not write_rendered(folder, name, render, run) and result.passed:
-            folder.remove(name)  # what was written ahead says that the run failed
+        write_rendered(folder, name, render, run)
     if archive and folder.has(BUNDLE):
         folder.archive()
     result.report = _whereabouts(folder, archive and folder.has(ARCHIVE))
-    if not folder.has(FILE_NAME):
-        result.notices.append(f"no report was written: {folder.missing[-1]}")
+    if not folder.path:
+        result.notices.append(f"no report was written: {folder.missing[0]}")
+    elif unwritten := [name for name in (junit.FILE_NAME, summary.FILE_NAME, *renderers) if not folder.has(name)]:
+        result.notices.append(f"{folder.path} lacks {', '.join(unwritten)} ({folder.missing[-1]})")
 
 
 def _whereabouts(folder: RunFolder, archived: bool) -> ReportPaths:
@@ -59,6 +59,7 @@ def _whereabouts(folder: RunFolder, archived: bool) -> ReportPaths:
     path, bundled = folder.path, folder.has(BUNDLE)
     return ReportPaths(
         path=str(path) if path else None,
+        page=str(path / PAGE) if path and folder.has(PAGE) else None,
         bundle=str(path / BUNDLE) if path and bundled else None,
         archive=str(path / ARCHIVE) if path and bundled and archived else None,
         missing=gaps,

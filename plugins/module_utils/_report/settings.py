@@ -56,7 +56,9 @@ def usable_settings(options: Mapping[str, Any], environ: Mapping[str, str]) -> S
 
 
 def report_root(given: str | None, environ: Mapping[str, str]) -> Path:
-    return _absolute(given or environ.get("ARTIFACT_DIR") or "nodegate-reports")
+    """ansible-runner, and so AWX, names the folder of a job's artifacts in AWX_ISOLATED_DATA_DIR."""
+    otherwise = os.path.join(environ.get("AWX_ISOLATED_DATA_DIR", ""), "nodegate-reports")
+    return _absolute(given or environ.get("ARTIFACT_DIR") or otherwise)
 
 
 def umask() -> int:

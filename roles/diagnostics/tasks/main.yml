@@ -4,7 +4,7 @@
   delegate_to: localhost
   register: nodegate_enlisted
 
-- name: Gather a bundle from the cluster
+- name: Gather a bundle from the cluster and the hosts
   nodegate.scaleup.host_gate:
     job: diagnostics
   delegate_to: "{{ nodegate_delegate_to }}"
@@ -13,10 +13,6 @@
     ansible_become: false
   register: nodegate_result
   failed_when: not nodegate_result.report.path
-
-- name: Gather from the host
-  ansible.builtin.import_tasks: host.yml
-  when: inventory_hostname != 'localhost' or nodegate_result.node in nodegate_result.nodes
 
 - name: Say what was found, and where it is
   ansible.builtin.debug:

@@ -12,6 +12,7 @@
     ansible_become: false
   register: nodegate_result
 
-- name: Explain and fail
-  ansible.builtin.include_tasks: failed.yml
+- name: Fail the host
+  ansible.builtin.fail:
+    msg: "{{ nodegate_result.msg }}{{ ' (report: ' ~ nodegate_result.report.path ~ ')' if nodegate_result.report.path else '' }}"
   when: nodegate_result.gave_up

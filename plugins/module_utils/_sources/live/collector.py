@@ -3,6 +3,7 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Callable
 from functools import partial
 
@@ -13,6 +14,7 @@ from ..._model.masking.text import mask_text
 from ..._model.objects import Obj, key_of, mapping, name_of, namespace_of, number, text
 from ..._model.pods import is_serving, node_of, statuses
 from ..._model.streams import NODES, Stream
+from ..._model.text import span
 from ..trimming import listable, whole
 from .api import MEBIBYTE, Api
 from .downloads import Downloads
@@ -24,7 +26,7 @@ READ_BY_RULES = 128 << 10  # of a container's log
 CUT_NOTE = "[earlier lines were cut]\n"
 
 KeepLog = Callable[[LogKey, str], None]
-LookAtHost = Callable[[str], "HostEvidence | None"]
+LookAtHost = Callable[[str], HostEvidence]
 
 
 class Collector:
@@ -42,13 +44,17 @@ class Collector:
             self._add_list(stream)
         for node, unit in (*wanted.journals, *wanted.peer_journals):
             downloads.add(f"{unit} journal of {node}", partial(self._journal, node, unit), via_kubelet=True)
-        for node in wanted.hosts if self._look_at_host else ():
-            downloads.add(f"host of {node}", partial(self._host, node), via_kubelet=True)
+        hosts = Downloads(wanted.host_seconds)
+        for node in wanted.hosts:
+            hosts.add(node, partial(self._host, node), via_kubelet=True)
         downloads.finish()
+        hosts.finish()
         # A copy, since a download that is late may still write.
         evidence = Evidence(gaps=list(downloads.gaps))
         with downloads.lock:
             evidence.add(self._found)
+        late = HostEvidence({}, time.time(), f"no answer within {span(wanted.host_seconds)}")
+        evidence.hosts = {node: evidence.hosts.get(node, late) for node in wanted.hosts}
         return evidence
 
     def _add_list(self, stream: Stream) -> None:
@@ -126,7 +132,8 @@ class Collector:
             self._found.journals.setdefault(node, {})[unit] = journal
 
     def _host(self, node: str) -> None:
-        if self._look_at_host and (shown := self._look_at_host(node)):
+        if self._look_at_host:
+            shown = self._look_at_host(node)
             with self._downloads.lock:
                 self._found.hosts[node] = shown
 
