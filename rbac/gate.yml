@@ -37,7 +37,7 @@ rules:
     verbs: [list]
   # For the preflight's check `hosts`.
   - apiGroups: [config.openshift.io]
-    resources: [infrastructures, proxies]
+    resources: [proxies]
     resourceNames: [cluster]
     verbs: [get]
   # For the preflight's check `hosts`.
@@ -63,13 +63,13 @@ rules:
   - apiGroups: [""]
     resources: [nodes/proxy]
     verbs: [get]
-  # To name the overlay's port.
-  - apiGroups: [operator.openshift.io]
-    resources: [networks]
+  # To keep the cluster's own addresses out of certificates.
+  - apiGroups: [config.openshift.io]
+    resources: [infrastructures, networks]
     resourceNames: [cluster]
     verbs: [get]
-  # To name the pod network's MTU.
-  - apiGroups: [config.openshift.io]
+  # To name the overlay's port.
+  - apiGroups: [operator.openshift.io]
     resources: [networks]
     resourceNames: [cluster]
     verbs: [get]

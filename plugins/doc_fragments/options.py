@@ -92,11 +92,11 @@ options:
     default: false
   new_nodes:
     description:
-      - For hosts whose names are not known, instead of O(nodes) and O(selector). A dict with
-        C(pattern), a glob or a list of globs; C(count); and C(networks), the CIDRs that must
-        hold a serving CSR's addresses.
-      - Up to C(count) matching names that ask to join, and are no live Node's, are treated
-        as O(nodes). Where more names are waiting than places are left, none of them is approved.
+      - For hosts whose names are not known, beside or instead of O(nodes). A dict with C(pattern),
+        a glob or a list of globs; C(count); and C(networks), the CIDRs that must hold a serving
+        CSR's addresses.
+      - Up to C(count) matching names that ask to join, and are no Node's yet, are treated as
+        O(nodes). Where more names are waiting than places are left, none of them is approved.
     type: raw
     version_added: 1.1.0
 """

@@ -113,27 +113,29 @@ HARMLESS = [
     *({"key": key} for key in ("P-384", "P-521", "RSA-2048", "Ed25519")),
     {"edit": lambda pem: pem.replace(b"\n", b"\r\n")},
     {"edit": bytes.rstrip},
+    *(_with_name(common_name(tag=tag)) for tag in (TELETEX, IA5, BMP)),
+    {"subject": [[organization(), common_name()]]},
 ]
 TWO_FACED = {"attributes": [attribute(HONEST, oid=MICROSOFT), attribute(DISHONEST)]}
-UNREADABLE = "cannot be read"
-# The words of the refusal, and the arguments of build().
+UNREADABLE, OTHER_ATTRIBUTES = "cannot be read", "attributes other than one extensionRequest"
+# The words of the refusal, unless cryptography will not read the request at all, and the arguments of build().
 ODD = [
-    ("attribute Microsoft's", TWO_FACED),
-    ("attribute Microsoft's", {"attributes": [attribute(HONEST), attribute(DISHONEST, oid=MICROSOFT)]}),
-    ("attribute Microsoft's", {"attributes": [attribute(HONEST, oid=MICROSOFT)]}),
-    ("extensionRequest more than once", {"attributes": [attribute(HONEST), attribute(DISHONEST)]}),
-    ("extensionRequest more than once", {"attributes": [attribute(), attribute(DISHONEST)]}),
-    (f"attribute OID 0x{CHALLENGE}", {"attributes": [named(CHALLENGE, der(0x31, der(UTF8, b"a"))), attribute(HONEST)]}),
+    (OTHER_ATTRIBUTES, TWO_FACED),
+    (OTHER_ATTRIBUTES, {"attributes": [attribute(HONEST), attribute(DISHONEST, oid=MICROSOFT)]}),
+    (OTHER_ATTRIBUTES, {"attributes": [attribute(HONEST, oid=MICROSOFT)]}),
+    (OTHER_ATTRIBUTES, {"attributes": [attribute(HONEST), attribute(DISHONEST)]}),
+    (OTHER_ATTRIBUTES, {"attributes": [attribute(), attribute(DISHONEST)]}),
+    (OTHER_ATTRIBUTES, {"attributes": [named(CHALLENGE, der(0x31, der(UTF8, b"a"))), attribute(HONEST)]}),
     (UNREADABLE, {"attributes": [attribute(HONEST, second_value=der(0x30, DISHONEST))]}),
     ("an attribute that names no address", _with_extensions()),
     ("an attribute that names no address", _with_extensions(sans())),
-    ("subjectAltName more than once", _with_extensions(HONEST, DISHONEST)),
+    (UNREADABLE, _with_extensions(HONEST, DISHONEST)),
     ("a CA certificate", _with_extensions(HONEST, named("551d13", der(4, der(0x30, der(1, b"\xff")))))),
-    ("extension keyUsage", _with_extensions(HONEST, named("551d0f", der(4, der(3, b"\x02\x04"))))),
-    ("extension extendedKeyUsage", _with_extensions(named("551d25", der(4, named("2b06010505070302"))), HONEST)),
-    ("extension OID 0x551d8011", _with_extensions(HONEST, named("551d8011", der(4, der(0x30, dns(STOLEN)))))),
+    ("extension 2.5.29.15", _with_extensions(HONEST, named("551d0f", der(4, der(3, b"\x02\x04"))))),
+    ("extension 2.5.29.37", _with_extensions(named("551d25", der(4, named("2b06010505070302"))), HONEST)),
+    (UNREADABLE, _with_extensions(HONEST, named("551d8011", der(4, der(0x30, dns(STOLEN)))))),
     ("marked critical", _with_extensions(sans(dns("w1"), flag=der(1, b"\xff")))),
-    ("malformed", _with_extensions(named("551d11", der(UTF8, der(0x30, dns("w1")))))),
+    (UNREADABLE, _with_extensions(named("551d11", der(UTF8, der(0x30, dns("w1")))))),
     (UNREADABLE, _with_extensions(der(0x30, der(4, bytes.fromhex("551d11")), der(4, der(0x30, dns("w1")))))),
     (UNREADABLE, _with_extensions(named("551d11", der(4, der(0x31, dns("w1")))))),
     (UNREADABLE, _with_extensions(sans(dns("w1"), after=der(0x30, dns(STOLEN))))),
@@ -152,8 +154,6 @@ ODD = [
         for raw in (b"\x82", b"\x82\x03w1", b"\x82\x80", b"\x82\x81\x7f" + b"a" * 127, b"\x82\x82\x00\x80" + b"a" * 128)
     ),
     (UNREADABLE, _with_sans(b"\x82\x80" + b"a" * 128)),
-    *(("unusual encoding", _with_name(common_name(tag=tag))) for tag in (TELETEX, IA5, BMP)),
-    ("not one field", {"subject": [[organization(), common_name()]]}),
     ("subject is", _with_name(common_name(), common_name("system:admin"))),
     ("subject is", _with_name(common_name(), organization("system:masters"))),
     *(("kind of key", {"key": key}) for key in ("P-224", "RSA-2047", "Ed448")),
@@ -164,8 +164,8 @@ ODD = [
     ("PEM block", {"edit": lambda pem: pem + b"a remark\n"}),
     ("PEM block", {"edit": lambda pem: pem.replace(b"-----\n", b"-----\nComment: a\n\n", 1)}),
     ("PEM block", {"edit": lambda pem: pem.replace(b"CERTIFICATE", b"NEW CERTIFICATE")}),
-    (UNREADABLE, {"edit": lambda pem: pem + build(**_with_extensions(DISHONEST))}),
-    (UNREADABLE, {"edit": lambda pem: build(**_with_extensions(DISHONEST)) + pem}),
+    ("PEM block", {"edit": lambda pem: pem + build(**_with_extensions(DISHONEST))}),
+    ("PEM block", {"edit": lambda pem: build(**_with_extensions(DISHONEST)) + pem}),
 ]
 
 

@@ -49,6 +49,8 @@ class World:
         self.logs, self.journals, self.hosts, self.collected = {}, {}, {}, []
         # A request's purpose -> a function that gives its reply, or None where it is to come later through tell().
         self.handlers = {"kubelet": self._probe, "approval": self._approve, "server version": self._version}
+        self.handlers["cluster network"] = self._config
+        self.config = {}  # the objects named `cluster` in config.openshift.io, by their resource
         self.approved, self.said, self.probes = [], [], 0
         self._silent, self._held = False, []
         self._streams, self._lost, self._seen, self._absent = [], set(), set(), set()
@@ -167,6 +169,12 @@ class World:
 
     def _version(self, request):
         return messages.Replied(request, None, json.dumps({"gitVersion": self.version}).encode())
+
+    def _config(self, request):
+        found = self.config.get(request.path.split("/")[-2])
+        if status := self._status("config") or (None if found else 404):
+            return messages.Replied(request, ApiError(status, f"HTTP {status}"))
+        return messages.Replied(request, None, json.dumps(found).encode())
 
     def _probe(self, request):
         self.probes += 1

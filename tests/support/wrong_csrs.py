@@ -4,7 +4,8 @@ from .objects import request, tampered
 
 API_NAME, OTHER_NODE, UNPINNED = "api.lab.test", "w0", "w1.extra.test"
 # w1's kubelet has written these among its Node's addresses, so that only the rule under test stands in the way.
-CLAIMED = ("*.example.test", "kubernetes.default.svc", API_NAME, OTHER_NODE, UNPINNED)
+REGISTRY, OAUTH = "image-registry.openshift-image-registry.svc", "oauth-openshift.apps.lab.test"
+CLAIMED = ("*.example.test", "kubernetes.default.svc", API_NAME, OTHER_NODE, UNPINNED, REGISTRY, OAUTH, "git.test")
 
 _BOTH = [
     ("subject is", {"organizations": ("system:masters",)}),
@@ -34,6 +35,9 @@ WRONG = [
     ("serving", "wildcard", {"dns": ("*.example.test",)}),
     ("serving", "belongs to the API server", {"dns": ("kubernetes.default.svc",)}),
     ("serving", "belongs to the API server", {"dns": (API_NAME,)}),
+    ("serving", "the name of a Service", {"dns": ("w1", REGISTRY)}),
+    ("serving", "belongs to the cluster's ingress", {"dns": (OAUTH,)}),
+    ("serving", "no form of this node's name", {"dns": ("w1", "git.test")}),
     ("serving", "belongs to the live Node w0", {"dns": (OTHER_NODE,)}),
 ]
 # No real API server stores these.
@@ -41,7 +45,8 @@ UNFILEABLE = [
     ("client", "signature", {"pem": tampered(request("system:node:w1"))}),
     ("serving", "signature", {"pem": tampered(request("system:node:w1", dns=("w1",)))}),
     ("serving", "cannot be read", {"pem": b"garbage"}),
-    ("serving", "cannot be read", {"pem": request("system:node:w1", dns=("w1",)) + request("system:node:w2")}),
+    ("serving", "PEM block", {"pem": request("system:node:w1", dns=("w1",)) + request("system:node:w2")}),
     ("client", "filed more than 1h ago", {"at": -3700}),
+    ("serving", "filed more than 1h ago", {"at": -3700}),
     ("client", "signer is not set", {"signer": ""}),
 ]

@@ -34,6 +34,12 @@ def decide(world, name, state):
         world.on_approval.pop(f"csr-client-{name}")(decided)
 
 
+def approved_by(reason, name, at=0):
+    csr = make.csr(name, at=at, state="issued")
+    csr["status"]["conditions"][0]["reason"] = reason
+    return csr
+
+
 def test_matching_names_are_treated_as_nodes_and_others_are_left_alone():
     world = World()
     for name, at in (("w1", 0), ("rhel.a.test", 30), ("db1", 0), ("aw1", 0)):
@@ -64,7 +70,7 @@ def test_a_long_list_of_names_is_cut():
 
 
 def test_a_place_that_another_approver_gave_is_kept_when_more_names_come():
-    world = World()
+    world = World(openshift=False)
     world.at(1, world.put, CSRS, make.csr("w1", state="issued"))
     Host(world, "w2", csr_at=3)
     world.at(5, lambda: Host(world, "w1", member=True))
@@ -102,7 +108,7 @@ def test_the_rest_get_in_once_the_stranger_is_turned_away(clear, recorded):
 
 
 def test_a_name_that_comes_too_late_is_not_approved_and_is_named():
-    world = World()
+    world = World(openshift=False)
     Host(world, "w1")
     Host(world, "w2", csr_at=3)
     world.at(2, world.delete, CSRS, "csr-client-w1")  # a place outlasts its CSR
@@ -112,7 +118,7 @@ def test_a_name_that_comes_too_late_is_not_approved_and_is_named():
 
 
 def test_an_approval_that_lands_after_a_second_name_came_keeps_its_place():
-    world = World()
+    world = World(openshift=False)
     approve = world.handlers["approval"]
     world.handlers["approval"] = lambda request: world.at(world.time + 5, lambda: world.tell(approve(request)))
     Host(world, "w1")
@@ -141,11 +147,10 @@ def test_an_approval_of_unknown_outcome_blocks_its_place_until_the_csr_is_denied
     assert let_in(world) == approved
 
 
-def test_a_live_nodes_name_takes_no_place_and_a_dead_ones_does():
+def test_a_live_nodes_name_takes_no_place():
     world = World()
     Host(world, "w0", member=True)
     world.put(CSRS, make.csr("w0"), make.csr("w0", "serving"), make.csr("w0", name="old", state="issued", at=-60))
-    world.put("nodes", make.node("w1", at=-9000, Ready="Unknown"))
     Host(world, "w1")
     result = run(world, 1)
     assert (result["passed"], list(result["nodes"]), world.approved) == (
@@ -154,6 +159,34 @@ def test_a_live_nodes_name_takes_no_place_and_a_dead_ones_does():
     assert [(each["name"], each["decision"]) for each in result["csrs"] if each["node"] == "w0"] == [
         ("csr-client-w0", "refused")
     ]
+
+
+@pytest.mark.parametrize("openshift", [True, False])
+def test_a_dead_node_that_comes_back_takes_no_place(openshift):
+    world = World(openshift)
+    world.put("nodes", make.node("w1", at=-9000, Ready="Unknown"))
+    world.at(3, world.put, CSRS, make.csr("w1", at=3, state="" if openshift else "issued"))
+    if not openshift:
+        world.at(5, world.put, "nodes", make.node("w1", at=-9000))
+    result = run(world, 1)
+    assert (result["passed"], result["nodes"], world.approved) == (False, {}, [])
+
+
+def test_a_dead_nodes_name_is_free_once_its_node_is_deleted():
+    world = World()
+    world.put("nodes", make.node("w1", at=-9000, Ready="Unknown"))
+    Host(world, "w1")
+    world.at(20, world.delete, "nodes", "w1")
+    assert run(world, 1)["nodes"]["w1"]["milestones"]["client_csr_approved"] == pytest.approx(20, abs=0.1)
+
+
+@pytest.mark.parametrize("our_host_comes", [False, True])
+def test_on_openshift_a_node_that_another_approver_lets_in_takes_no_place(our_host_comes):
+    world = World()
+    Host(world, "w-machine", csr_at=2).other_approver = {"client": 1, "serving": 1}
+    Host(world, "w1", csr_at=20 if our_host_comes else None)
+    result = run(world, 1)
+    assert (result["passed"], list(result["nodes"]), let_in(world)) == (our_host_comes, *[["w1"] * our_host_comes] * 2)
 
 
 def test_invalid_csrs_and_leftovers_take_no_place():
@@ -168,14 +201,13 @@ def test_invalid_csrs_and_leftovers_take_no_place():
     assert {each["node"] for each in result["csrs"] if each["decision"] == "refused"} == {"w2", "w3", "w4"}
 
 
-@pytest.mark.parametrize("module", ["node_gate", "node_wait"])
+@pytest.mark.parametrize(("module", "openshift"), [("node_gate", False), ("node_wait", False), ("node_wait", True)])
 @pytest.mark.parametrize("seen_pending", [False, True])
-def test_a_name_that_another_approver_lets_in_takes_a_place(module, seen_pending):
-    world = World()
+def test_where_approving_is_anothers_job_a_name_that_it_lets_in_takes_a_place(module, openshift, seen_pending):
+    world = World(openshift)
     host = Host(world, "w1", csr_at=None)
     world.handlers["approval"] = lambda request: Replied(request, ApiError(409, "a conflict"))
     if seen_pending:
-        world.put("nodes", make.node("w1", at=-9000, Ready="Unknown"))
         world.put(CSRS, make.csr("w1"))
     world.at(5, world.put, CSRS, make.csr("w1", state="issued"))
     world.at(8, lambda: Host(world, host.name, member=True))
@@ -185,16 +217,16 @@ def test_a_name_that_another_approver_lets_in_takes_a_place(module, seen_pending
 
 
 def test_names_that_another_approver_lets_in_get_no_serving_certificate_if_they_are_too_many():
-    world = World()
+    world = World(openshift=False)
     for name in ("w1", "w2"):
-        world.at(5, world.put, CSRS, make.csr(name, state="issued"), make.csr(name, "serving"))
+        world.at(5, world.put, CSRS, make.csr(name, state="issued"), make.csr(name, "serving", at=5))
         world.at(5, world.put, "nodes", make.node(name, at=5))
     assert (codes(run(world, 1))[0], world.approved) == ("too-many-nodes", [])
 
 
 def test_a_host_that_was_approved_just_before_the_run_is_taken_when_it_registers():
     world = World()
-    world.put(CSRS, make.csr("w1", at=-5, state="issued"))
+    world.put(CSRS, approved_by("NodegateApprove", "w1", at=-5))
     world.at(8, lambda: Host(world, "w1", member=True))
     assert run(world, 1)["passed"]
 
@@ -209,10 +241,10 @@ def test_networks_bind_the_serving_csr(networks, passed):
 
 
 def test_a_new_node_may_not_ask_for_the_name_of_another():
-    world = World()
+    world = World(openshift=False)
     world.put(CSRS, make.csr("w1"), make.csr("w2"))
     world.at(5, world.put, "nodes", make.node("w1", addresses=["w1", "w2"]))
-    world.at(6, world.put, CSRS, make.csr("w1", "serving", dns=("w1", "w2"), ips=()))
+    world.at(6, world.put, CSRS, make.csr("w1", "serving", at=6, dns=("w1", "w2"), ips=()))
     assert decisions(run(world, 2))["csr-serving-w1"] == "refused"
 
 
@@ -242,8 +274,49 @@ def test_running_it_again_does_not_count_the_nodes_that_joined_before():
     assert result["findings"][1]["message"].startswith("w1 joined before this run")
 
 
-def test_a_node_keeps_its_place_through_an_outage():
+@pytest.mark.parametrize("count", [0, 1])
+def test_named_nodes_are_gated_beside_new_ones_and_take_no_place(count):
     world = World()
+    for name, at in (("w1", 0), ("w2", 20)):
+        Host(world, name, csr_at=at)
+    result = world.run(nodes="w1", new_nodes={"pattern": "w*", "count": count}, stable_for=30)
+    assert result["passed"]
+    assert sorted(result["nodes"]) == let_in(world) == ["w1", "w2"][: count + 1]
+
+
+@pytest.mark.parametrize(
+    ("approver", "serving", "is_taken_up"),
+    [("NodegateApprove", "", True), ("NodegateApprove", "issued", False), ("NodeCSRApprove", "", False)],
+)
+def test_a_node_whose_run_was_killed_between_its_csrs_is_taken_up_by_the_next(approver, serving, is_taken_up):
+    world = World()
+    Host(world, "w1", member=True)
+    world.put(CSRS, approved_by(approver, "w1", at=-60), make.csr("w1", "serving", state=serving))
+    result = run(world, 1)
+    assert (result["passed"], world.approved) == (is_taken_up, ["csr-serving-w1"] * is_taken_up)
+
+
+def test_a_csr_that_its_kubelet_has_abandoned_takes_no_place():
+    world = World()
+    world.put(CSRS, make.csr("w9", at=-1000))
+    Host(world, "w1", csr_at=10)
+    assert (run(world, 1)["passed"], let_in(world)) == (True, ["w1"])
+
+
+def test_where_a_dead_hosts_fresh_csr_took_the_place_the_line_says_how_to_go_on_and_that_works():
+    first = World()
+    first.put(CSRS, make.csr("w9", at=-60))
+    first.at(1, lambda: first.put(CSRS, approved_by("NodegateApprove", "w9", at=-60)))
+    Host(first, "w1", csr_at=10)
+    assert "it holds the place of new_nodes that w1 asked for; run again" in run(first, 1)["msg"]
+    second = World()
+    second.put(CSRS, first.store[CSRS]["csr-client-w9"])
+    Host(second, "w1")
+    assert (run(second, 1)["passed"], let_in(second)) == (True, ["w1"])
+
+
+def test_a_node_keeps_its_place_through_an_outage():
+    world = World(openshift=False)
     Host(world, "w1")
     world.fail("*", 503, 3, 20)
     result = run(world, 1)

@@ -35,7 +35,7 @@ def decides_a_verdict(mutant):
 
 
 READER = ["_model/pkcs10.py", "_model/csr_request.py"]
-POLICY = ["_approval/policy.py", "_approval/refusals.py"]
+POLICY = [f"_approval/{name}.py" for name in ("policy", "refusals", "addresses", "cluster_network")]
 APPROVER = ["_approval/approver.py", "_approval/places.py"]
 APPROVAL_TESTS = [f"test_{name}.py" for name in ("csr_request", "csr_policy", "approver", "new_nodes", "timeline")]
 CHECKS = ["_checks/**/*.py", "_traffic/check.py", "_traffic/questions.py"]

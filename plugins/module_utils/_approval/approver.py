@@ -18,10 +18,13 @@ from .._model.streams import API_ENDPOINTS, API_SERVICE, CSRS, LEASES, NODES
 from .._state.permissions import Halt, Permissions
 from .._state.store import Store
 from .._state.timeline import Timeline
+from .cluster_network import is_openshift, is_still_to_be_read
 from .policy import Ruling, rule_on
 
 APPROVAL = "approval"
+OUR_REASON = "NodegateApprove"
 UNDER_WAY = "its approval is under way"
+HEAD_START = 5.0  # for OpenShift's own approver, which takes less than a second
 
 
 @dataclass
@@ -99,7 +102,14 @@ class Approver:
             return Decision.WOULD_APPROVE, ruling.reason
         if not may_approve:
             return Decision.PENDING, "it is valid, and the gate had given up on the node"
-        return Decision.PENDING, self._unseen(csr) or self._send(csr)
+        return Decision.PENDING, self._unseen(csr) or self._left_to_the_cluster(csr) or self._send(csr)
+
+    def _left_to_the_cluster(self, csr: Csr) -> str:
+        """A name that only matches a pattern may be a Machine's, which shows in that the cluster approves it."""
+        may_be_a_machines = csr.kind == "client" and csr.node not in self._plan.nodes and is_openshift(self._facts)
+        if may_be_a_machines and self._facts.now - csr.created < HEAD_START:
+            return "the cluster's own approver goes first"
+        return ""
 
     def _unseen(self, csr: Csr) -> str:
         """Nothing is approved while a fact that a refusal needs is unseen."""
@@ -107,6 +117,8 @@ class Approver:
         if csr.kind == "serving":
             if not facts.api_names:
                 return "the API server's own names are not known yet"
+            if is_still_to_be_read(facts):
+                return "the cluster's own addresses are not known yet"
             needed += [API_SERVICE, API_ENDPOINTS]
         for stream in needed:
             if unseen := facts.unseen(stream):
@@ -137,7 +149,7 @@ class Approver:
 
     def _approval_of(self, csr: Csr) -> Request:
         # The body carries the resourceVersion that was judged, so a CSR replaced since then is a conflict.
-        approval = {"type": "Approved", "status": "True", "reason": "NodegateApprove", "message": self._signature}
+        approval = {"type": "Approved", "status": "True", "reason": OUR_REASON, "message": self._signature}
         status = {**mapping(csr.obj, "status"), "conditions": [*dicts(csr.obj, "status", "conditions"), approval]}
         body = {**csr.obj, "kind": "CertificateSigningRequest", "status": status}
         path = f"/apis/{text(csr.obj, 'apiVersion')}/certificatesigningrequests/{segment(csr.name)}/approval"

@@ -11,14 +11,20 @@ from typing import NamedTuple
 
 from .._model.csr_request import Csr
 from .._model.facts import Answer
+from .._model.objects import created, text
 from .._model.plan import CLUSTER, NewNodes, Plan
 from .._model.result import Decision
 from .._model.streams import CSRS, NODES
 from .._model.text import plural, some
 from .._state.store import Store
-from .approver import Approver
-from .new_nodes import PLACES, matches
-from .policy import BOOTSTRAP_REFUSALS, refusal_of, rule_on
+from .approver import OUR_REASON, Approver
+from .cluster_network import is_openshift
+from .new_nodes import NO_PLACE, PLACES, NoPlace, matches
+from .policy import BOOTSTRAP_REFUSALS, Ruling, refusal_of, rule_on
+from .refusals import REFILING_TIME
+
+# A running kubelet has replaced its CSR by then.
+ABANDONED_AFTER = REFILING_TIME + 60
 
 
 class Start(NamedTuple):
@@ -39,12 +45,13 @@ class Places:
         """The names that have a place now."""
         facts = self._facts
         if facts.unseen(NODES, CSRS):
-            return sorted(facts.subjects)
+            return sorted(facts.subjects - self._plan.nodes.keys())
         start = self._at_start = self._at_start or Start(
             nodes=set(facts.all(NODES)), approved={csr.name for csr in facts.all_csrs() if csr.approval}
         )
         others = (self._matching_names() | self._asking.keys()) - self._holders
-        self._asking = {name: csrs for name in others if (csrs := self._csrs_that_count(name, start))}
+        turned_away: dict[str, NoPlace] = {}
+        self._asking = {name: csrs for name in others if (csrs := self._csrs_that_count(name, start, turned_away))}
         places = self._wanted.count - len(self._holders)
         all_fit = len(self._asking) <= places
         for name, csrs in list(self._asking.items()):
@@ -52,48 +59,77 @@ class Places:
                 self._holders.add(name)
                 del self._asking[name]
         placed = self._holders | self._asking.keys() if all_fit else self._holders
-        self._record(others - placed, [] if all_fit else sorted(self._asking))
+        self._record(others - placed, [] if all_fit else sorted(self._asking), turned_away)
         return sorted(placed)
 
     def _matching_names(self) -> set[str]:
         def find() -> set[str]:
-            names = {csr.node for csr in self._facts.all_csrs()}
+            names = {csr.node for csr in self._facts.all_csrs()} - self._plan.nodes.keys()
             return {name for name in names if matches(self._wanted, name)}
 
         return self._facts.memo("names that match new_nodes", (CSRS.kind,), find)
 
-    def _csrs_that_count(self, name: str, start: Start) -> list[Csr]:
-        facts, before = self._facts, {csr.name: csr for csr in self._asking.get(name, ())}
+    def _csrs_that_count(self, name: str, start: Start, turned_away: dict[str, NoPlace]) -> list[Csr]:
+        """Where a name has good CSRs and none of them counts, `turned_away` gets the reason."""
+        facts, has_tried = self._facts, self._approver.has_tried
         present = {csr.name for csr in facts.csrs_for(name)}
         # An approval whose reply was lost may have got its certificate before the CSR was deleted.
-        found = [csr for csr in before.values() if csr.name not in present and self._approver.has_tried(csr)]
-        for csr, decision, _ in rule_on(facts, self._plan, name):
-            is_valid = decision is Decision.VALID and csr.kind == "client"
-            is_let_in = decision is Decision.ALREADY_APPROVED and (csr.name in before or self._is_new(csr, start))
-            may_be_approved = csr.pending and self._approver.has_tried(csr)
-            if is_valid or is_let_in or may_be_approved:
+        found = [csr for csr in self._asking.get(name, ()) if csr.name not in present and has_tried(csr)]
+        rulings, why_not = rule_on(facts, self._plan, name), None
+        for csr, decision, _ in rulings:
+            if has_tried(csr) and (csr.pending or text(csr.approval, "reason") == OUR_REASON):
                 found.append(csr)
+            elif self._is_a_join(csr, decision, start):
+                if why_not := self._why_no_place(csr, rulings, start):
+                    continue
+                found.append(csr)
+        if why_not and not found:
+            turned_away[name] = why_not
         return found
 
-    def _is_new(self, csr: Csr, start: Start) -> bool:
-        """For a CSR that was approved before we saw it, as kubeadm's are. One from before the run may be a leftover."""
-        is_leftover = csr.name in start.approved and not self._facts.node(csr.node)
-        is_new = csr.node not in start.nodes and not is_leftover
-        return is_new and not refusal_of(self._facts, self._plan, csr, only=BOOTSTRAP_REFUSALS)
+    def _is_a_join(self, csr: Csr, decision: Decision, start: Start) -> bool:
+        if decision is not Decision.ALREADY_APPROVED:
+            return decision is Decision.VALID and csr.kind == "client"
+        # One that was approved before the run may be a leftover, until its Node shows otherwise.
+        may_be_left_over = csr.name in start.approved and not self._facts.node(csr.node)
+        return not may_be_left_over and not refusal_of(self._facts, self._plan, csr, only=BOOTSTRAP_REFUSALS)
 
-    def _record(self, left_out: set[str], without_place: list[str]) -> None:
+    def _why_no_place(self, csr: Csr, rulings: list[Ruling], start: Start) -> NoPlace | None:
+        facts, node = self._facts, self._facts.node(csr.node)
+        # An old machine that comes back files the same CSR as a new one that was given its name.
+        if node and (csr.pending or (created(node) or 0.0) < csr.created):
+            return NoPlace.HAS_A_NODE
+        if csr.pending:
+            return NoPlace.ABANDONED if facts.now - csr.created > ABANDONED_AFTER else None
+        is_an_earlier_runs = csr.name in start.approved and text(csr.approval, "reason") == OUR_REASON
+        if csr.name in start.approved and csr.node in start.nodes:
+            return None if is_an_earlier_runs and _awaits_first_serving_certificate(rulings) else NoPlace.JOINED_BEFORE
+        # kubeadm approves every client CSR by itself. On OpenShift, what another approves is another's node.
+        if is_openshift(facts) and "client" in self._plan.approves and not is_an_earlier_runs:
+            return NoPlace.ANOTHER_APPROVER
+        return None
+
+    def _record(self, left_out: set[str], waiting: list[str], turned_away: dict[str, NoPlace]) -> None:
         """Says why the others' CSRs stay pending."""
         count, places = self._wanted.count, self._wanted.count - len(self._holders)
-        why = (
-            f"new_nodes has {plural(places, 'place')} left of {count}, and {plural(len(without_place), 'name')} "
-            f"asked: {some(without_place, 8)}; none of them is approved"
+        crowded = (
+            f"new_nodes has {plural(places, 'place')} left of {count}, and {plural(len(waiting), 'name')} "
+            f"asked: {some(waiting, 8)}; none of them is approved"
         )
-        answer = Answer(False, why, data={"names": without_place, "places": places}) if without_place else None
-        self._facts.set_answer(PLACES, CLUSTER, answer)
+        crowd = Answer(False, crowded, data={"names": waiting, "places": places}) if waiting else None
+        self._facts.set_answer(PLACES, CLUSTER, crowd)
+        codes = {name: why.value for name, why in sorted(turned_away.items())}
+        self._facts.set_answer(NO_PLACE, CLUSTER, Answer(False, data=codes) if codes else None)
         for name in sorted(left_out):
+            why = turned_away[name].explain([name]) if name in turned_away else "new_nodes did not take its name"
             for ruling in rule_on(self._facts, self._plan, name):
                 is_noted = ruling.csr.name in self._approver.ledger
                 if is_noted or (ruling.csr.kind == "client" and ruling.decision in (Decision.VALID, Decision.REFUSED)):
-                    self._approver.pass_over(
-                        ruling, why if name in without_place else "new_nodes did not take its name"
-                    )
+                    self._approver.pass_over(ruling, crowded if name in waiting else why)
+
+
+def _awaits_first_serving_certificate(rulings: list[Ruling]) -> bool:
+    """As a node does whose run was killed between its two CSRs."""
+    serving = [each for each in rulings if each.csr.kind == "serving"]
+    is_waiting = any(each.decision is Decision.VALID for each in serving)
+    return is_waiting and not any(each.csr.approval for each in serving)

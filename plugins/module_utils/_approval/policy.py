@@ -13,14 +13,15 @@ A client certificate makes its holder the node of that name. Its requester must 
 share that, so it proves no identity, and the rest limits what it can win: only a name that the user awaits, only while
 a run waits, and never the name of a live Node. Whoever holds the credential can still claim an awaited name first.
 
-A serving certificate lets its holder answer for the addresses in it. Only the node itself may ask, and only for
-addresses that its Node lists. The kubelet writes that list, so the list alone proves little. Hence no wildcard, and
-nothing that belongs to the API server or to another node. An address that nobody in the cluster has can still be
-claimed, unless the user pins `addresses` or gives `new_nodes.networks`.
+A serving certificate lets its holder answer for the addresses in it. Only the node itself may ask, and a name can
+pass from one machine to the next, so only since the present machine joined. It may ask only for what its Node lists.
+The kubelet writes that list, so the list alone proves little. Hence a DNS name must be a form of the node's own, and
+nothing may belong to the API server, the ingress, a Service, a pod or another node. An IP address of which the cluster
+knows nothing can still be claimed, unless the user pins `addresses` or gives `new_nodes.networks`.
 
-This holds only if we judge what will be signed, by facts that we saw. `_model/pkcs10.py` accounts for each byte of a
-request's subject and attributes. `_approval/approver.py` approves nothing while a list that a refusal reads is unseen,
-and sends back the very version of the CSR that was judged.
+This holds only if we judge what will be signed, by facts that we saw. `_model/pkcs10.py` allows a request only one
+shape. `approver.py` approves nothing while a fact that a refusal reads is unseen, and sends back the very version of
+the CSR that was judged.
 """
 
 from __future__ import annotations
@@ -33,9 +34,10 @@ from .._model.facts import Facts
 from .._model.objects import describe_condition, text
 from .._model.plan import Plan
 from .._model.result import Decision
+from . import addresses
 from . import refusals as refuse
 
-Refusal = Callable[[refuse.Case], "str | None"]
+Refusal = Callable[[refuse.Candidate], "str | None"]
 
 _BOTH: tuple[Refusal, ...] = (
     refuse.bad_signature,
@@ -43,23 +45,35 @@ _BOTH: tuple[Refusal, ...] = (
     refuse.wrong_signer,
     refuse.wrong_usages,
     refuse.unlike_a_kubelets,
+    refuse.too_old,
 )
 # These look at the CSR alone, so they can still be asked once its Node is there.
-BOOTSTRAP_REFUSALS: tuple[Refusal, ...] = (*_BOTH, refuse.not_from_bootstrapper, refuse.has_sans, refuse.too_old)
+BOOTSTRAP_REFUSALS: tuple[Refusal, ...] = (*_BOTH, refuse.not_from_bootstrapper, refuse.has_sans)
 REFUSALS: dict[str, tuple[Refusal, ...]] = {
-    "client": (*BOOTSTRAP_REFUSALS, refuse.name_in_use),
+    "client": (*BOOTSTRAP_REFUSALS, refuse.name_in_use, refuse.from_an_earlier_join),
     "serving": (
         *_BOTH,
         refuse.not_from_the_node,
-        refuse.no_sans,
-        refuse.wildcard,
-        refuse.api_server_address,
-        refuse.not_the_nodes_address,
-        refuse.outside_pinned_addresses,
-        refuse.outside_networks,
-        refuse.another_nodes_address,
+        refuse.from_another_machine,
+        refuse.from_an_earlier_join,
+        addresses.no_sans,
+        addresses.wildcard,
+        addresses.api_server_address,
+        addresses.service_name,
+        addresses.ingress_address,
+        addresses.service_or_pod_address,
+        addresses.special_address,
+        addresses.not_the_nodes_address,
+        refuse.node_is_dead,
+        addresses.outside_pinned_addresses,
+        addresses.outside_networks,
+        addresses.another_nodes_address,
+        addresses.foreign_name,
+        addresses.silent_nodes_address,
     ),
 }
+# With time these no longer apply, or no longer to the CSR that the kubelet files next.
+_PASSING = (refuse.too_old, refuse.node_is_dead, refuse.from_another_machine, addresses.silent_nodes_address)
 
 
 class Ruling(NamedTuple):
@@ -81,8 +95,13 @@ def refusal_of(facts: Facts, plan: Plan, csr: Csr, only: Iterable[Refusal] = ())
     """The first reason to refuse it, or the empty text."""
     if csr.contents is None:
         return "its request cannot be read"
-    case = refuse.Case(csr, csr.contents, facts, plan)
-    return next((reason for refusal in only or REFUSALS[csr.kind] if (reason := refusal(case))), "")
+    asked = refuse.Candidate(csr, csr.contents, facts, plan)
+    return next((reason for refusal in only or REFUSALS[csr.kind] if (reason := refusal(asked))), "")
+
+
+def time_may_lift(facts: Facts, plan: Plan, csr: Csr) -> bool:
+    """Whether a refused CSR needs nobody to step in."""
+    return not refusal_of(facts, plan, csr, only=[each for each in REFUSALS[csr.kind] if each not in _PASSING])
 
 
 def _ruling(csr: Csr, refusal: str, newest: Csr) -> Ruling:

@@ -19,7 +19,7 @@ class Subjects:
         """Asked in every turn that brought news."""
         facts, plan = self._facts, self._plan
         if self._places:
-            return self._places.assign()
+            return [*plan.nodes, *self._places.assign()]
         if plan.selector is None:
             return list(plan.nodes) or [CLUSTER]
         names = list(facts.for_each_node("selected", (), lambda name: plan.selects(facts.node(name))))

@@ -43,6 +43,11 @@ class Csr:
     def filed_by_its_node(self) -> bool:
         return self.requester == NODE_PREFIX + self.node
 
+    @property
+    def is_bootstrap(self) -> bool:
+        """A client CSR with which a machine asks to join, and no renewal."""
+        return self.kind == "client" and not self.filed_by_its_node
+
     @cached_property
     def contents(self) -> Contents | None:
         """None for a request that cannot be read. Lazy, since only our own nodes' CSRs need their signature checked."""
@@ -57,6 +62,6 @@ class Csr:
     def _node_asked_for(self) -> str:
         try:
             names = [value for key, value in read_subject(self._pem()) if key == "CN"]
-        except ValueError:
+        except Exception:  # as in `contents`
             names = [self.requester]
         return next((name[len(NODE_PREFIX) :].lower() for name in names if name.startswith(NODE_PREFIX)), "")

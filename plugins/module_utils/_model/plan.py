@@ -4,6 +4,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from ipaddress import IPv4Network, IPv6Network
 from typing import Any, NamedTuple
 
@@ -86,13 +87,17 @@ class Plan:
     def needed(self) -> int:
         """How many subjects must pass."""
         if self.new_nodes:
-            return self.new_nodes.count
+            return len(self.nodes) + self.new_nodes.count
         return self.count if self.selector is not None else len(self.nodes) or 1
 
     @property
     def awaited(self) -> str:
         """What unnamed nodes must match, in the user's words."""
         return ", ".join(self.new_nodes.patterns) if self.new_nodes else self.selector_text
+
+    @cached_property
+    def pinned_addresses(self) -> frozenset[str]:
+        return frozenset(address for target in self.nodes.values() for address in target.addresses)
 
     def selects(self, node: Obj) -> bool:
         return bool(node) and self.selector is not None and matches_all(self.selector, labels_of(node))

@@ -11,7 +11,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import cache
 
-from .._approval import new_nodes
+from .._approval import cluster_network, new_nodes
 from .._checks.cluster import operators, preflight, settling
 from .._checks.machine_config import config, drain
 from .._checks.node import health, joining, require, serving, taints, version_skew
@@ -39,6 +39,7 @@ APPROVING = Needs(
     rights=(
         Right("update", "certificates.k8s.io", "certificatesigningrequests/approval", "To approve CSRs."),
         Right("approve", "certificates.k8s.io", "signers", "Only CSRs of kubelets.", names=tuple(SIGNERS.values())),
+        *cluster_network.RIGHTS,
     ),
 )
 

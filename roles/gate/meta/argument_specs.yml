@@ -260,10 +260,10 @@ argument_specs:
         type: bool
       nodegate_new_nodes:
         description:
-          - For hosts whose names are not known, instead of C(nodegate_nodes) and C(nodegate_selector).
-            A dict with C(pattern), a glob or a list of globs; C(count); and C(networks), the
-            CIDRs that must hold a serving CSR's addresses.
-          - Up to C(count) matching names that ask to join, and are no live Node's, are treated
+          - For hosts whose names are not known, beside or instead of C(nodegate_nodes). A dict
+            with C(pattern), a glob or a list of globs; C(count); and C(networks), the CIDRs
+            that must hold a serving CSR's addresses.
+          - Up to C(count) matching names that ask to join, and are no Node's yet, are treated
             as C(nodegate_nodes). Where more names are waiting than places are left, none of
             them is approved.
         type: raw

@@ -6,8 +6,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from enum import auto
 
-from ..._approval.policy import Ruling, rule_on
-from ..._approval.refusals import MAX_CLIENT_AGE
+from ..._approval.new_nodes import who_waits_for_its_place
+from ..._approval.policy import Ruling, rule_on, time_may_lift
+from ..._approval.refusals import MAX_AGE, predates_the_join
 from ..._model.csr_request import Csr
 from ..._model.facts import Facts
 from ..._model.finding import Finding, Outlook, Rank, Stage
@@ -54,7 +55,9 @@ def open_csr(case: Case, kind: str) -> Problem | None:
     rulings = [
         each
         for each in rule_on(case.facts, case.plan, case.name)
-        if each.csr.kind == kind and each.decision is not Decision.IGNORED
+        if each.csr.kind == kind
+        and each.decision is not Decision.IGNORED
+        and not predates_the_join(case.facts, each.csr)
     ]
     good = [
         each for each in rulings if each.decision in (Decision.VALID, Decision.ALREADY_APPROVED) and not each.csr.issued
@@ -131,7 +134,8 @@ def csr_refused(case: Case, problem: Problem) -> Iterator[Finding]:
     csr, decision, reason = problem.subject
     if decision is Decision.REFUSED:
         # Anyone may ask for a name, but a serving CSR that the node itself filed will come again as it is.
-        outlook = Outlook.LASTING if csr.filed_by_its_node else Outlook.MAY_HEAL
+        will_come_again = csr.filed_by_its_node and not time_may_lift(case.facts, case.plan, csr)
+        outlook = Outlook.LASTING if will_come_again else Outlook.MAY_HEAL
         yield _about(case, problem.subject, f"{problem.message} was not approved: {reason}", reason, outlook=outlook)
     elif decision is Decision.DENIED and not csr.approval:
         yield _about(case, problem.subject, f"{problem.message} was denied by someone else: {reason}", reason)
@@ -203,7 +207,13 @@ def node_not_registered(case: Case, problem: Problem) -> Iterator[Finding]:
         return
     if issued := _issued_client_csrs(case):
         message = f"its client certificate was issued ({issued[-1].name}), and there is no Node"
-        yield Finding(message, KUBELET_LOG, f"csr/{issued[-1].name}", since=created_at(issued[-1].obj))
+        yield Finding(
+            message,
+            KUBELET_LOG,
+            f"csr/{issued[-1].name}",
+            since=created_at(issued[-1].obj),
+            notes=who_waits_for_its_place(case),
+        )
     elif case.facts.unseen(CSRS):
         yield Finding("there is no Node of this name, and CSRs cannot be read", KUBELET_LOG)
 
@@ -228,11 +238,11 @@ def unclaimed_csrs(facts: Facts) -> list[Csr]:
     """Recent client CSRs for names that are neither a Node's nor awaited by this run."""
 
     def bootstrap_csrs() -> list[Csr]:
-        found = (csr for csr in facts.all_csrs() if csr.node and csr.kind == "client" and not csr.filed_by_its_node)
+        found = (csr for csr in facts.all_csrs() if csr.node and csr.is_bootstrap)
         return [csr for csr in found if not facts.node(csr.node) and csr.node not in facts.subjects]
 
     found = facts.memo("unclaimed csrs", (CSRS.kind, NODES.kind, "subjects"), bootstrap_csrs)
-    return [csr for csr in found if facts.now - csr.created <= MAX_CLIENT_AGE]
+    return [csr for csr in found if facts.now - csr.created <= MAX_AGE]
 
 
 def why_pending(case: Case, csr: Csr) -> str:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from enum import auto
 
 from ..._approval.policy import refusal_of
+from ..._approval.refusals import REFILING_TIME, predates_the_join
 from ..._model.csr_request import Csr
 from ..._model.facts import KUBELET, Facts
 from ..._model.finding import Finding, Outlook, Rank, Stage
@@ -22,8 +23,6 @@ from .joining import open_csr, why_pending
 
 # A kubelet that has just registered files its serving CSR within this long, if it files one at all.
 FILING_TIME = 15.0
-# A kubelet whose CSR is not approved files another after this long, and then cares no more for the first.
-REFILING_TIME = 900.0
 ABANDONED_AFTER = 2 * REFILING_TIME + 300
 
 
@@ -158,7 +157,7 @@ def _newest(csrs: list[Csr]) -> Csr | None:
 
 def _live_serving_csrs(facts: Facts, name: str) -> list[Csr]:
     own = (csr for csr in facts.csrs_for(name) if csr.kind == "serving" and csr.filed_by_its_node)
-    return [csr for csr in own if not _is_abandoned(facts, csr)]
+    return [csr for csr in own if not _is_abandoned(facts, csr) and not predates_the_join(facts, csr)]
 
 
 def _is_abandoned(facts: Facts, csr: Csr) -> bool:

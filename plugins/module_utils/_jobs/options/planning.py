@@ -52,11 +52,11 @@ _NODE_KEYS = ("name", *Target._fields)
 
 def plan_for(module: str, params: Mapping[str, Any]) -> Plan:
     nodes, (selector, selector_text) = targets(params.get("nodes")), _selector(params.get("selector"))
-    new_nodes, count = _new_nodes(params.get("new_nodes")), params.get("count")
+    new_nodes, count = _new_nodes(params.get("new_nodes"), len(nodes)), params.get("count")
     if nodes and selector is not None:
         raise InputError("give `nodes` or `selector`, not both")
-    if new_nodes and (nodes or selector is not None):
-        raise InputError("`new_nodes` goes with neither `nodes` nor `selector`")
+    if new_nodes and selector is not None:
+        raise InputError("give `new_nodes` or `selector`, not both")
     if not nodes and not new_nodes and selector is None:
         if module in _NEED_NODES:
             raise InputError("name the nodes to wait for in `nodes`, or give a `selector`")
@@ -112,7 +112,7 @@ def _offers(module: str, plan: Plan, check: Check) -> bool:
     return module != "node_wait" or check.scope is Scope.NODE or bool(plan.operators)
 
 
-def _new_nodes(value: Any) -> NewNodes | None:
+def _new_nodes(value: Any, named: int) -> NewNodes | None:
     if value is None:
         return None
     if not isinstance(value, Mapping) or not {"pattern", "count"} <= set(value) <= {"pattern", "count", "networks"}:
@@ -121,8 +121,9 @@ def _new_nodes(value: Any) -> NewNodes | None:
     for pattern in patterns or ("",):
         if not re.fullmatch(r"[a-z0-9.*?!\[\]-]{1,253}", pattern):
             raise InputError(f"new_nodes.pattern: {shown(pattern)} is no glob over node names, such as worker-*")
-    if not re.fullmatch(r"[0-9]{1,4}", count) or not 1 <= int(count) <= MAX_NODES:
-        raise InputError(f"new_nodes.count must be from 1 to {MAX_NODES}, not {shown(count)}")
+    least, most = 0 if named else 1, MAX_NODES - named
+    if not re.fullmatch(r"[0-9]{1,4}", count) or not least <= int(count) <= most:
+        raise InputError(f"new_nodes.count must be from {least} to {most}, not {shown(count)}")
     try:
         given = words("new_nodes.networks", optional_list(value.get("networks")))
         networks = tuple(ipaddress.ip_network(each, strict=False) for each in given)
