@@ -7,7 +7,8 @@ import pytest
 
 from tests.lab.sshd import Sshd
 from tests.support.failed_joins import FAILED_JOINS, kubelet, silent
-from tests.support.staging import first_lines, is_right
+from tests.support.field_cases import is_right
+from tests.support.staging import first_lines
 
 OURS = {"code": "agent-blocks", "pattern": "agent says no", "meaning": "our agent blocks it", "advice": "Call us"}
 STAGED = ("a runtime that failed", "an error that the peer logs too", "told to stop", "a CNI file that is not seen")

@@ -6,12 +6,13 @@ These hosts have no systemd, so systemctl and journalctl are stand-ins that tell
 import shlex
 import time
 
-from plugins.module_utils._diagnosis.log_sources import NOT_JOINED, STEPS_BEHIND
 from plugins.module_utils._host import script as host_script
 from plugins.module_utils._model.evidence import CommandOutput, Evidence, HostEvidence
 from plugins.module_utils._model.facts import Facts
 from plugins.module_utils._model.finding import Finding, Outlook, Rank, Severity, Stage, ranked
+from plugins.module_utils._model.join_steps import JOINING_STEPS
 from plugins.module_utils._model.plan import Plan
+from plugins.module_utils._rulebook import rulebook
 from plugins.module_utils._rulebook.diagnose import read_evidence
 from plugins.module_utils._rules.case import Case
 from tests.lab.real import host_faults
@@ -81,6 +82,6 @@ def test_nothing_in_a_healthy_nodes_logs_is_a_cause_of_any_symptom(lab, old, new
         before, registered, _ = node.log("kubelet").partition('"Successfully registered node"')
         assert registered
         joining = shown._replace(commands={**shown.commands, "kubelet.journal": CommandOutput(0, before)})
-        for symptom in STEPS_BEHIND:
-            found = findings(node.name, joining if symptom in NOT_JOINED else shown, symptom)
+        for symptom, steps in ((each.code, each.steps) for each in rulebook.causes() if each.steps):
+            found = findings(node.name, joining if steps == JOINING_STEPS else shown, symptom)
             assert [each.code for each in found if each.severity is Severity.ERROR] == [symptom], found[0].sentence

@@ -1,10 +1,11 @@
-"""Failed joins in the form that staging.py reads, one for each way in which the evidence can hide the cause.
+"""Failed joins in the form that tools/first_line.py reads, one for each way in which the evidence can hide the cause.
 
 `code` is the finding that must lead. The lines marked UNKNOWN are invented, so that no catalogue can know them.
 """
 
+from .field_cases import API
+
 PREFIX = "2024-01-01T10:00:00+0000 w1"
-API = "https://api-int.c.test:6443"
 UNKNOWN = "the widget store rejects epoch 7"
 NO_CNI = {"type": "Ready", "status": "False", "message": "NetworkPluginNotReady: cni plugin not initialized"}
 

@@ -1,35 +1,14 @@
-"""Stages reports of failed joins in the lab, and gives the first line that the playbook `gate` prints for each.
+"""Stages failed joins in the lab, and gives the first line that the playbook `gate` prints for each.
 
-    python -m tests.lab.enter python -m tests.support.staging REPORT.json ...
-
-A report is the state that a new worker `w1` would show. Only `stage` is needed:
-
-    platform          kubeadm (the default), openshift-sdn or openshift-ovn
-    stage             no-csr, not-registered, not-ready or ready-but-broken
-    kubelet_journal, crio_journal   lists of lines
-    unit_journals     {unit: lines}
-    units             {unit: its state}; `activating` shows a unit other than the kubelet as a running job
-    node_conditions, annotations    as on a Node
-    taints            ["key:Effect"]
-    pods              [{namespace, daemonset, container, log, state, message, init, peer_log}], where the state is
-                      ready, running-not-ready, CrashLoopBackOff, OOMKilled or the reason of a waiting container
-    events            [{object: "namespace/daemonset" or "node", type, reason, message}]
-    other_host_facts  see stand_ins.host_programs
-    must_mention      a pattern that a right first line matches, whatever its case
-
-The API server, Ansible and SSH are real. The kubelet and the host's programs are simulated.
+tools/first_line.py describes the form of a case. The API server, Ansible and SSH are real. The kubelet and the host's
+programs are simulated.
 """
 
 import json
 import re
-import sys
-import tempfile
 from contextlib import ExitStack
-from pathlib import Path
 
-from tests.collection import CHECKOUT
-from tests.lab import Lab, access
-from tests.lab.ansible import Ansible
+from tests.lab import access
 from tests.lab.api import NODES
 from tests.lab.flavours import daemonset, daemonsets_path
 from tests.lab.pods import Healthy, all_containers, crash_loop
@@ -40,7 +19,6 @@ from .stand_ins import HARMLESS, SHADOWED, host_programs
 
 FLAVOURS = {"kubeadm": "bare", "openshift-sdn": "sdn", "openshift-ovn": "ovn"}
 PEER = "older"
-LONGEST_FIRST_LINE = 600
 
 
 class Reported(Healthy):
@@ -91,12 +69,8 @@ def first_lines(lab, ansible, reports, variables=""):
     return found
 
 
-def is_right(report, line):
-    return bool(line and len(line) < LONGEST_FIRST_LINE and re.search(report["must_mention"], line, re.I))
-
-
 def _renamed(report, node):
-    return json.loads(re.sub(r"\bw1\b", node, json.dumps(report).replace("[reconstructed] ", "")))
+    return json.loads(re.sub(r"\bw1\b", node, json.dumps(report)))
 
 
 def _run(lab, ansible, nodes, variables):
@@ -182,19 +156,3 @@ def _finish(lab, host, report):
             lab.api.post(
                 "/api/v1/namespaces/default/events", {"metadata": {"name": f"{host.name}.{number}"}, **about, **said}
             )
-
-
-def main(paths):
-    reports = {Path(path).stem: json.loads(Path(path).read_text()) for path in paths}
-    reports = {name: report for name, report in reports.items() if report["stage"] != "healthy"}
-    with Lab() as lab, tempfile.TemporaryDirectory() as folder, Ansible(Path(folder) / "work") as ansible:
-        lab.apply(CHECKOUT / "rbac" / "gate.yml")
-        found = first_lines(lab, ansible, reports)
-    right = [name for name, (line, _) in found.items() if is_right(reports[name], line)]
-    for name, (line, _) in found.items():
-        print(f"{'right' if name in right else 'WRONG'}  {name}: {line or 'the node passed'}")
-    print(f"{len(right)} of {len(found)} first lines are right")
-
-
-if __name__ == "__main__":
-    main(sys.argv[1:])

@@ -35,23 +35,19 @@ def run_among(programs, script, folder):
 
 
 def host_programs(report, name="w1"):
-    """The programs of the host that a report describes (see staging.py).
-
-    Of `other_host_facts` it knows: api_resolves, curl and curl_by_proxy ({exit, output}), clock_offset_seconds,
-    hostname, kernel_log, kubelet_environment ({name: value}), cni_files, mtu ({device: MTU}), addresses
-    ({device: CIDR}), selinux, selinux_denials, ip_forward and df (lines).
-    """
+    """The programs of the host that a case describes (see tools/first_line.py)."""
     facts, units = report.get("other_host_facts", {}), report.get("units", {"kubelet": "active"})
     journals = {
         "kubelet": report.get("kubelet_journal"),
         "crio": report.get("crio_journal"),
         **report.get("unit_journals", {}),
+        **facts.get("unit_journals", {}),
     }
     logs = {f"*' -u {unit} '*": says("\n".join(lines)) for unit, lines in journals.items() if lines}
     if "kernel_log" in facts:
-        logs["*' -k '*"] = says(
-            "\n".join(f"2024-01-01T10:00:00+0000 {name} kernel: {each}" for each in facts["kernel_log"])
-        )
+        logs["*' -k '*"] = says("\n".join(_of_the_kernel(each, name) for each in facts["kernel_log"]))
+    if "boot_warnings" in facts:
+        logs["*' -p warning '*"] = says("\n".join(facts["boot_warnings"]))
     folders = {}
     for path in facts.get("cni_files", ()):
         folder, _, file = path.rpartition("/")
@@ -60,7 +56,7 @@ def host_programs(report, name="w1"):
     return {
         "uname": says(facts.get("hostname", name)),
         "date": f"echo $(($({shutil.which('date')} +%s) + {facts.get('clock_offset_seconds', 0)}))",
-        "systemctl": _systemctl(units, facts.get("kubelet_environment", {})),
+        "systemctl": _systemctl(units, facts),
         "journalctl": by_arguments(logs, says("-- No entries --")),
         "getent": says("192.0.2.10 api") if facts.get("api_resolves", True) else "exit 2",
         "curl": by_arguments({"*--noproxy*": direct}, _curl(facts.get("curl_by_proxy", {}))),
@@ -77,21 +73,31 @@ def _curl(answer):
     return says(answer.get("output", "200"), answer.get("exit", 0))
 
 
-def _systemctl(units, environment):
-    failed = [f"* {unit}.service loaded failed failed {unit}" for unit, state in units.items() if state == "failed"]
-    starting = [unit for unit, state in units.items() if state == "activating" and unit != "kubelet"]
+def _of_the_kernel(line, name):
+    return line if " kernel: " in line else f"2024-01-01T10:00:00+0000 {name} kernel: {line}"
+
+
+def _systemctl(units, facts):
+    failed = [f"* {_full_name(unit)} loaded failed failed {unit}" for unit in units if units[unit] == "failed"]
+    running = {_full_name(unit): "running" for unit in units if units[unit] == "activating" and unit != "kubelet"}
+    jobs = [f"12 {unit} start {state}" for unit, state in facts.get("jobs", running).items()]
+    environment = " ".join(f"{key}={value}" for key, value in facts.get("kubelet_environment", {}).items())
     answers = {f"' is-active {unit} '": says(state, 0 if state == "active" else 3) for unit, state in units.items()}
     return by_arguments(
         {
             **answers,
             "*is-active*": says("inactive", 3),
+            "' status '*": says("\n".join(facts.get("unit_status", ()))),
             "*--failed*": says("\n".join(failed)),
-            "*list-jobs*": says("\n".join(f"12 {unit}.service start running" for unit in starting)),
-            "*' Environment '*": says(
-                "Environment=" + " ".join(f"{key}={value}" for key, value in environment.items())
-            ),
+            "*list-jobs*": says("\n".join(jobs)),
+            "*list-dependencies*": says("\n".join(map(_full_name, facts.get("dependencies", ())))),
+            "*' Environment '*": says(f"Environment={environment}"),
         }
     )
+
+
+def _full_name(unit):
+    return unit if unit.endswith((".service", ".mount", ".socket", ".target")) else f"{unit}.service"
 
 
 def _ip(mtus, addresses):

@@ -2,69 +2,26 @@
 
 import json
 import re
-import time
 from pathlib import Path
 
 import pytest
 
 from plugins.module_utils._checks.machine_config.pools import DAEMON
-from plugins.module_utils._host import script as host_script
 from plugins.module_utils._model.evidence import HostEvidence, LogKey
 from tests.support import objects as make
-from tests.support.failed_joins import API, FAILED_JOINS, UNKNOWN
-from tests.support.hosts import CSRS, Host
+from tests.support.failed_joins import FAILED_JOINS, UNKNOWN
+from tests.support.field_cases import gate, shown_by_host, staged
+from tests.support.hosts import Host
 from tests.support.results import codes
-from tests.support.stand_ins import host_programs, run_among
 from tests.support.world import World
 
 POD = f"{make.SDN}-w1"
 
 
-def shown_by_host(report, folder):
-    output = run_among(host_programs(report), host_script.script("mark", API), folder / "bin")
-    return host_script.sections("mark", output)
-
-
-def as_event(said):
-    event = make.event("default/w1" if said["object"] == "node" else POD, said["reason"], said["message"])
-    return {**event, "involvedObject": {"kind": "Node", "name": "w1"}} if said["object"] == "node" else event
-
-
-def staged(report):
-    world = World(clock_error=0)
-    Host(world, "older", member=True)
-    if report["stage"] == "not-registered":
-        world.put(CSRS, make.csr("w1", state="issued"))
-    if report["stage"] != "not-ready":
-        return world
-    host, (pod,) = Host(world, "w1", member=True), report["pods"]
-    conditions = {each["type"]: (each["status"], each["message"]) for each in report.get("node_conditions", ())}
-    host.set_node(taints=report.get("taints", ()), **conditions)
-    container = {
-        "ready": make.container("sdn"),
-        "running-not-ready": make.container("sdn", ready=False),
-        "ContainerCreating": make.container("sdn", "ContainerCreating"),
-    }.get(pod["state"], make.container("sdn", "CrashLoopBackOff", restarts=3))
-    if pod["state"] == "OOMKilled":
-        container["lastState"]["terminated"].update(exitCode=137, reason="OOMKilled")
-    host.set_pod(make.SDN, container)
-    world.put("events", *map(as_event, report["events"]))
-    world.logs = {LogKey(POD, "sdn", previous): "\n".join(pod["log"]) for previous in (False, True)}
-    world.logs[LogKey(f"{make.SDN}-older", "sdn")] = "\n".join(pod.get("peer_log", ()))
-    world.journals["w1"] = {unit: "\n".join(report.get(f"{unit}_journal", ())) for unit in ("kubelet", "crio")}
-    return world
-
-
-def gate_and_host(report, folder, world=None, **options):
-    world = world or staged(report)
-    world.hosts["w1"] = HostEvidence(shown_by_host(report, folder), time.time())
-    return world.run(nodes="w1", report_dir=str(folder / "reports"), **{"timeout": 20, **options})
-
-
 @pytest.mark.parametrize("name", FAILED_JOINS)
 def test_the_first_line_names_the_root_cause(name, tmp_path):
     report = FAILED_JOINS[name]
-    result = gate_and_host(report, tmp_path)
+    result = gate(report, tmp_path)
     line = result["msg"].splitlines()[0]
     assert line.startswith(f"w1: {report['code']}: "), line
     assert re.search(report["must_mention"], line), line
@@ -80,7 +37,7 @@ def test_the_first_line_names_the_root_cause(name, tmp_path):
 
 def waiting_for(name, folder):
     world = staged(FAILED_JOINS[name])
-    taken = {key: each for key, each in shown_by_host(FAILED_JOINS[name], folder).items() if key != "clock"}
+    taken = {key: each for key, each in shown_by_host(FAILED_JOINS[name], folder).commands.items() if key != "clock"}
     world.hosts["w1"] = HostEvidence(taken, 0)
     return world
 
@@ -104,7 +61,7 @@ def test_only_a_known_and_lasting_cause_ends_the_wait(name, is_suspected, ends_e
 
 def test_the_last_look_at_a_host_replaces_an_earlier_one(tmp_path):
     world = waiting_for("swap", tmp_path / "early")
-    later = HostEvidence(shown_by_host(FAILED_JOINS["a rejected token"], tmp_path), time.time())
+    later = shown_by_host(FAILED_JOINS["a rejected token"], tmp_path)
     world.at(119, world.hosts.update, w1=later)
     result = world.run(nodes="w1", timeout=120)
     assert any("suspects" in line and "swap" in line for line in world.said)
@@ -121,7 +78,7 @@ def test_a_users_own_entry_leads_under_its_own_code(name, tmp_path):
         "advice": "Call us",
     }
     (tmp_path / "ours.yml").write_text(json.dumps([{**entry, "sample": UNKNOWN}]))
-    result = gate_and_host(FAILED_JOINS[name], tmp_path, known_failures=str(tmp_path / "ours.yml"))
+    result = gate(FAILED_JOINS[name], tmp_path, known_failures=str(tmp_path / "ours.yml"))
     assert result["msg"].startswith("w1: widget-epoch: our widget is stale: ")
     assert result["findings"][0]["hint"] == "Call us"
     assert {"csr-never-filed", FAILED_JOINS[name]["code"]} & set(codes(result))
@@ -155,7 +112,7 @@ def test_what_the_host_adds_goes_before_the_note_that_it_began_before_the_run(tm
     report = FAILED_JOINS["a silent crash beside a denial"]
     world = staged(report)
     world.put("pods", make.pod(make.SDN, "w1", make.container("sdn", "CrashLoopBackOff", restarts=3), at=-60))
-    message = gate_and_host(report, tmp_path, world)["findings"][0]["message"]
+    message = gate(report, tmp_path, world)["findings"][0]["message"]
     assert message.count("began before") == 1 and re.search(r"SELinux.*began before this run\)$", message)
 
 
