@@ -1,16 +1,24 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""What is taken from a host: one POSIX shell script, since RHCOS has no Python, and the reading of its output."""
+"""What is taken from a host, before its install and after a failed join: one POSIX shell script, and its output.
+
+It needs no Python, which RHCOS lacks, and changes nothing.
+"""
 
 from __future__ import annotations
 
 import re
+import secrets
 import shlex
 from collections.abc import Mapping
 
 from .._logs.node_logs import SET_UP_UNITS
-from .._model.evidence import CommandOutput
+from .._model.evidence import NOT_INSTALLED, CommandOutput, HostEvidence
+from .._model.install import Install
 from .._model.masking.text import mask_text
-from .._rules.registry import host_commands
+from .._model.text import masked_line
+from .._rules.registry import On, host_commands
+from . import python
+from .routes import API, REGISTRY, Route, routes_before_install
 
 _JOURNAL = "journalctl --no-pager -n 2000 -o short-iso -u"
 _SHORT_JOURNAL = "journalctl --no-pager -n 500 -o short-iso"
@@ -20,8 +28,9 @@ _KUBECONFIGS = (
 )
 _CURL = '--max-time 5 -o /dev/null -w "%{http_code}\\n" "$api/readyz"'
 MOST_OTHER_UNITS = 8
+_TIMED_OUT = 124  # the exit code of `timeout`
 
-# File name -> command. The quick and telling ones come first. Rules declare further ones in their Needs.
+# For a failed join: file name -> command. The quick ones come first. Rules declare more in their Needs.
 COMMANDS = {
     "kubelet-state": "systemctl is-active kubelet",
     "crio-state": "systemctl is-active crio",
@@ -40,7 +49,6 @@ COMMANDS = {
     "crictl-pods": "crictl pods",
     "crictl-containers": "crictl ps -a",
     "crictl-images": "crictl images",
-    "addresses": "ip address show",
     "disk": "df -hl",
     "selinux": "getenforce",
     "selinux-denials": "ausearch --input-logs -m avc -ts recent",
@@ -67,7 +75,8 @@ give() { printf '\\n%s begin %s\\n%s\\n%s end 0\\n' "$mark" "$1" "$2" "$mark"; }
 quietly() { $limit "$@" 2>/dev/null </dev/null; }
 """
 _FIND_THE_API = f"""
-api=$(sed -n 's/^ *server: *//p' {_KUBECONFIGS} 2>/dev/null | head -n 1); api=${{api:-$server}}
+api=$(sed -n 's/^ *server: *//p' {_KUBECONFIGS} 2>/dev/null | head -n 1)
+give kubeconfig-server "$api"; api=${{api:-$server}}
 api_host=${{api#*://}}; api_host=${{api_host%%/*}}; api_host=${{api_host%:*}}
 api_host=${{api_host#[}}; api_host=${{api_host%]}}
 give api-url "$api"
@@ -113,32 +122,73 @@ done
 _TAKE_CLOUD_INIT = """
 if [ -r /var/log/cloud-init-output.log ]; then take cloud-init tail -n 100 /var/log/cloud-init-output.log; fi
 """
+# Each request is made twice, so that a lost packet fails nothing. They run side by side in one pipeline, where each
+# passes on the answers before it, so that a dead network costs 10 s in all and no two answers mix.
+_TRY = """
+try() {
+  answer=$(take "$@")
+  case $answer in *" end 0") ;; *) answer=$(take "$@");; esac
+  while IFS= read -r line; do printf '%s\\n' "$line"; done
+  printf '%s\\n' "$answer"
+}
+"""
 KEPT_CHARACTERS = 1 << 20
 
 
-def prologue(mark: str) -> str:
-    """`mark` is a random word, so that nothing in a journal can pass for a section's edge."""
-    return f"mark={shlex.quote(mark)}{_FUNCTIONS}"
+def new_mark() -> str:
+    """A random word, so that nothing in a journal can pass for a section's edge."""
+    return f"nodegate-{secrets.token_hex(8)}"
 
 
-def taking(commands: dict[str, str]) -> str:
-    return "".join(f"take {name} {command}\n" for name, command in commands.items())
+def script(mark: str, server: str, install: Install | None = None) -> str:
+    """After a join, `server` is asked where the host has no kubeconfig that names one."""
+    middle = _before(install) if install else _after_a_join(server)
+    return f"mark={shlex.quote(mark)}{_FUNCTIONS}{middle}{_taking(CLOCK)}"
 
 
-def script(mark: str, server: str) -> str:
-    """`server` is asked where the host has no kubeconfig that names one."""
+def _after_a_join(server: str) -> str:
     return "".join(
         (
-            prologue(mark),
             f"server={shlex.quote(server)}",
             _FIND_THE_API,
-            taking({**COMMANDS, **host_commands()}),
+            _taking({**COMMANDS, **host_commands(On.EVIDENCE)}),
             _ASK_THROUGH_THE_KUBELETS_PROXY,
             _TAKE_UNITS_THAT_FAILED_OR_HANG,
             _TAKE_CLOUD_INIT,
-            taking(CLOCK),
         )
     )
+
+
+def _before(install: Install) -> str:
+    commands = host_commands(On.BEFORE_INSTALL)
+    if install.interpreter and not install.interpreter.startswith("auto"):
+        commands[python.CHOSEN] = shlex.join([*install.interpreter.split(), "--version"])
+    requests = " | ".join(
+        f"try {route.tried} {_curl(server, route)} | try {route.looked_up} getent hosts {shlex.quote(route.host)}"
+        for server, routes in routes_before_install(install).items()
+        for route in routes
+    )
+    return f"{_TRY}: | {requests}\n{_taking(commands)}"
+
+
+def _curl(server: str, route: Route) -> str:
+    words = ["curl", "-sSk", "--max-time", "5", "-o", "/dev/null", "-w", "%{http_code}\\n"]
+    if server == API:
+        words.append("-v")  # for the certificate's dates
+    if route.proxy is not None:
+        words += ["--proxy", route.proxy, "--noproxy", ""] if route.proxy else ["--noproxy", "*"]
+    path = {API: "/readyz", REGISTRY: "/v2/"}.get(server, "/healthz")
+    # A URL that starts with a dash would be read as an option.
+    return shlex.join([*words, route.url.lstrip("-") + path])
+
+
+def _taking(commands: Mapping[str, str]) -> str:
+    return "".join(f"take {name} {command}\n" for name, command in commands.items())
+
+
+def read_answer(mark: str, output: str, errors: str, answered_at: float) -> HostEvidence:
+    commands = sections(mark, output)
+    return HostEvidence(commands, answered_at, "" if commands else masked_line(errors or output or "it gave no answer"))
 
 
 def sections(mark: str, output: str) -> dict[str, CommandOutput]:
@@ -150,14 +200,14 @@ def sections(mark: str, output: str) -> dict[str, CommandOutput]:
 
 def gaps(taken: Mapping[str, CommandOutput]) -> list[str]:
     found: dict[str, list[str]] = {}
-    for name, command in {**COMMANDS, **host_commands(), **CLOCK}.items():
+    for name, command in {**COMMANDS, **host_commands(On.EVIDENCE), **CLOCK}.items():
         program, result = command.split()[0], taken.get(name)
         if result is None:
             why = "the host's answer was cut short"
         elif program in _OPTIONAL_PROGRAMS:
             continue
-        elif result.code in (124, 127):
-            why = f"{program} is not installed" if result.code == 127 else f"{program} gave no answer in 10s"
+        elif result.code in (_TIMED_OUT, NOT_INSTALLED):
+            why = f"{program} is not installed" if result.code == NOT_INSTALLED else f"{program} gave no answer in 10s"
         elif program in ("journalctl", "crictl") and (result.code or "insufficient permissions" in result.output):
             why = f"{program} said: {result.output[:200]}"
         elif program == "systemctl" and "Failed to connect" in result.output:

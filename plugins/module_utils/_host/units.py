@@ -17,7 +17,8 @@ from .._model.join_steps import Step
 from .._model.names import node_name
 from .._rules.case import Case
 from .._rules.registry import On, cause, refinement
-from .state import clock_is_far_off, kubelets_proxy
+from .clock import clock_is_far_off
+from .reach import kubelets_proxy
 
 # A kubelet that was never set up is itself a symptom, of a wrong clock or of no way to the API server.
 AFTER_THE_HOSTS_OWN_TROUBLE = Rank(Stage.HOST, 5)

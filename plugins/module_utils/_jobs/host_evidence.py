@@ -3,29 +3,24 @@
 
 from __future__ import annotations
 
-import secrets
 import time
 from collections.abc import Mapping
 from dataclasses import replace
 
 from .._host import script
-from .._host.state import clock_offset
-from .._model.evidence import Evidence, HostEvidence, RunOnHost
+from .._host.clock import clock_offset
+from .._model.evidence import NOT_INSTALLED, Evidence, HostEvidence, RunOnHost
 from .._model.finding import Finding
 from .._model.objects import Obj
-from .._model.text import masked_line
 from .._report.folder import BUNDLE, RunFolder
-
-NOT_INSTALLED = 127
 
 
 def look_at_host(run_on_host: RunOnHost | None, server: str, node: str) -> HostEvidence:
     if run_on_host is None:
         return HostEvidence({}, time.time(), "a job on a bastion cannot reach the hosts")
-    mark = f"nodegate-{secrets.token_hex(8)}"
+    mark = script.new_mark()
     output, errors = run_on_host(node, script.script(mark, server))
-    answered_at, commands = time.time(), script.sections(mark, output)
-    return HostEvidence(commands, answered_at, "" if commands else masked_line(errors or output or "it gave no answer"))
+    return script.read_answer(mark, output, errors, time.time())
 
 
 def keep_hosts(folder: RunFolder, evidence: Evidence, findings: list[Finding]) -> tuple[Obj, list[Finding]]:

@@ -26,6 +26,10 @@ class CommandOutput(NamedTuple):
     output: str
 
 
+NOT_INSTALLED = 127  # a shell's exit code
+NOT_RUN = CommandOutput(NOT_INSTALLED, "")
+
+
 class HostEvidence(NamedTuple):
     commands: Mapping[str, CommandOutput]  # by the name that a rule gave in `Needs.host_commands`
     answered_at: float  # on the controller's clock

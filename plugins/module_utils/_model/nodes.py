@@ -75,3 +75,7 @@ def is_windows(node: Obj) -> bool:
 
 def addresses_of(node: Obj) -> set[str]:
     return {canonical(text(entry, "address")) for entry in dicts(node, "status", "addresses")} - {""}
+
+
+def internal_addresses(node: Obj) -> list[str]:
+    return [text(each, "address") for each in dicts(node, "status", "addresses") if each.get("type") == "InternalIP"]

@@ -17,7 +17,8 @@ from .._checks.machine_config import config, drain
 from .._checks.node import health, joining, require, serving, taints, version_skew
 from .._checks.pods import network, platform_pods, pod_causes
 from .._diagnosis import access, log_guesses, logs, run, trouble_ahead
-from .._host import preflight_causes, state, units
+from .._host import clock, identity, python, reach, resources, units
+from .._host import network as host_network
 from .._model.csr_request import SIGNERS
 from .._model.facts import Facts
 from .._model.plan import CLUSTER, Plan

@@ -12,6 +12,7 @@ from .._model.errors import ApiError
 from .._model.evidence import Evidence
 from .._model.facts import Facts
 from .._model.finding import Finding
+from .._model.install import Install
 from .._model.objects import Obj, text
 from .._model.plan import Plan
 from .._model.result import CsrEntry
@@ -53,6 +54,7 @@ class Case:
     run: RunState = field(default_factory=RunState)
     known: Sequence[Finding] = ()
     evidence: Evidence = field(default_factory=Evidence)
+    install: Install | None = None  # for a host that is still to be installed
 
     @property
     def node(self) -> Obj:

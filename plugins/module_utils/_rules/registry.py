@@ -98,6 +98,7 @@ class On(Enum):
     ALWAYS = auto()  # for each node; a wait shows these as notices
     AUDIT = auto()
     PREFLIGHT = auto()
+    BEFORE_INSTALL = auto()  # for each host of a preflight; `case.install` and its output are there
 
 
 Trigger = Union[Reason, On]
@@ -193,7 +194,9 @@ def refinement(needs: Needs = NOTHING) -> Callable[[Refinement], Refinement]:
     return declare
 
 
-def host_commands() -> dict[str, str]:
-    """What the rules want run on a host, by the name of its output."""
-    declared = [each.needs for found in RULES.values() for each in found] + [needs for _, needs in REFINEMENTS]
+def host_commands(when: On) -> dict[str, str]:
+    """What the rules of that time want run on a host, by the name of its output."""
+    declared = [each.needs for each in RULES.get(when, ())]
+    if when is On.EVIDENCE:
+        declared += [needs for _, needs in REFINEMENTS]
     return {name: command for needs in declared for name, command in needs.host_commands.items()}
