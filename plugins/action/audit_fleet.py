@@ -10,9 +10,11 @@ from typing import Any
 
 from ..module_utils._audit import fleet
 from ..module_utils._audit.fleet_page import PAGE, write_fleet
+from ..module_utils._audit.verdict import Outcome
 from ..module_utils._model.errors import InputError
 from ..module_utils._model.objects import Obj, text, texts
 from ..module_utils._model.text import one_line, some
+from ..module_utils._model.wrapping import wrapped
 from ..module_utils._report.settings import report_root
 from ..plugin_utils import head_start
 from ..plugin_utils.action import JobAction
@@ -44,7 +46,7 @@ class ActionModule(JobAction):
         with suppress(InputError):
             started.update(self._reporting(args))
             job = HostJob(self, args)
-            started.update(key=job.key, source=job.params["source"])
+            started.update(key=job.key, where=job.where())
             if len(self.task_vars["ansible_play_batch"]) > 1:
                 reads_files = job.params["source"] and self.is_local()
                 queue = ("audits-of-files", os.cpu_count() or 1) if reads_files else ("audits", MOST_LIVE_AT_ONCE)
@@ -55,7 +57,7 @@ class ActionModule(JobAction):
         """Paths on the controller, wherever the audit runs."""
         given = {
             name: args.get(name) or self.variables.get(PREFIX + name)
-            for name in ("fail_on", "metrics_file", "report_dir", "report_mode")
+            for name in ("metrics_file", "report_dir", "report_mode")
         }
         environ = {**os.environ, **self.task_environment()}
         metrics_file = os.path.expandvars(os.path.expanduser(str(given["metrics_file"] or "")))
@@ -70,7 +72,7 @@ class ActionModule(JobAction):
         clusters = clusters_of(self._members())
         notices = write_metrics_files(clusters)
         rows = fleet.in_order([cluster.row() for cluster in clusters])
-        passed = all(row.outcome is fleet.Outcome.PASSED for row in rows)
+        passed = all(row.outcome is Outcome.PASSED for row in rows)
         is_named_fleet = self.variables.get(PLAYBOOK) == "audit" and rows[0].name != "localhost"
         if len(rows) > 1 or is_named_fleet:
             message = fleet.summary(rows)
@@ -81,8 +83,9 @@ class ActionModule(JobAction):
             report = str(folder.path or "")
             notices += [*folder.notices, *folder.missing, *_shared_by_accident(clusters)]
             # Not as warnings, which Ansible prints after the task's output, and so after the table.
-            table = [one_line(each, 600) for each in _own_notices(clusters)] if len(rows) > 1 else []
-            table += ["", *fleet.terminal_table(rows), "", f"{message} (page: {report}/{PAGE})" if report else message]
+            table = [line for each in _own_notices(clusters) for line in wrapped(one_line(each, 600))]
+            table += ["", *fleet.terminal_table(rows), "", *wrapped(message)]
+            table += [f"Page: {report}/{PAGE}"] if folder.has(PAGE) else []
         else:
             message, report, table = text(clusters[0].members[0].audit, "msg"), rows[0].report, []
         for notice in notices:
@@ -107,9 +110,9 @@ class ActionModule(JobAction):
 
 
 def _own_notices(clusters: list[Cluster]) -> list[str]:
-    """Each once, with the hosts whose audit gave it."""
+    """Each once, with the hosts whose audit gave it. A single audit has shown its own."""
     hosts: dict[str, list[str]] = defaultdict(list)
-    for first in (cluster.members[0] for cluster in clusters):
+    for first in (cluster.members[0] for cluster in clusters if len(clusters) > 1):
         for notice in texts(first.audit, "notices"):
             hosts[notice].append(first.host)
     return [f"Note for {some(names)}: {notice}" for notice, names in hosts.items()]
@@ -117,7 +120,7 @@ def _own_notices(clusters: list[Cluster]) -> list[str]:
 
 def _shared_by_accident(clusters: list[Cluster]) -> list[str]:
     return [
-        f"{cluster.row().name} have the same connection, so they are audited as one cluster: {cluster.name}"
+        f"{cluster.row().name} have the same connection, so they are audited as one cluster: {cluster.where}"
         for cluster in clusters
         if len(cluster.members) > 1 and len(clusters) > 1
     ]

@@ -19,7 +19,7 @@ from ..plugin_utils.internals import TaskResult
 
 class ActionModule(JobAction):
     def act(self, args: dict[str, Any]) -> TaskResult:
-        round_id = self.variables.get("nodegate_audit_round")
+        round_id = text(args, "caller", "audit_round")
         if not round_id:
             return super().act(args)
         try:

@@ -45,9 +45,17 @@ options:
     description:
       - An earlier C(report.json), or a folder of reports, against which to show what changed.
     type: path
+  fail_on:
+    description:
+      - The least severity of a finding that fails the audit, and with it the play of the role
+        C(audit). A node that could not be judged is an error.
+    type: str
+    choices: [error, warning, info, never]
+    default: error
+    version_added: 2.0.0
   fail_on_new:
     description:
-      - Only findings that O(baseline) lacks can fail the play of the role C(audit).
+      - Only findings that O(baseline) lacks can fail the audit.
     type: bool
     default: false
     version_added: 1.1.0
@@ -157,6 +165,12 @@ report:
   description: The run's folder as C(path), and what is C(missing) from it.
   type: dict
   returned: always
+outcome:
+  description: The audit's verdict under O(fail_on), O(accept) and O(fail_on_new), as V(passed),
+    V(failed) or V(not_audited). The role fails unless it is V(passed).
+  type: str
+  returned: success
+  version_added: 2.0.0
 severities:
   description: How many findings are of each of V(error), V(warning) and V(info).
   type: dict

@@ -11,8 +11,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..module_utils._audit.baseline import server_of
-from ..module_utils._audit.fleet import Outcome, Row, row_of
-from ..module_utils._audit.metrics import render_metrics, write_metrics
+from ..module_utils._audit.fleet import Row, row_of
+from ..module_utils._audit.metrics import last_cluster, render_metrics, write_metrics
+from ..module_utils._jobs import dispatch
 from ..module_utils._model.objects import Obj, text
 from ..module_utils._model.text import some
 from . import scratch
@@ -32,6 +33,14 @@ class HostJob:
         self.params["metrics_file"] = None  # the role writes one file for all its clusters
         view = own_view(action, args)
         self.key = scratch.fingerprint(self.params, view.environment, view.runs_on)
+
+    def where(self) -> str:
+        """What the options name. A kubeconfig on a bastion cannot be read from here."""
+        if self.params["source"] or not self._action.is_local() or dispatch.missing_libraries():
+            return self.params["source"] or ""
+        from ..module_utils._jobs.audit import named_cluster
+
+        return named_cluster(self.params, self._environ)
 
     def place(self, round_id: str) -> Path:
         return round_folder(round_id) / self.key
@@ -65,18 +74,18 @@ class Cluster(NamedTuple):
     members: list[Member]  # the hosts that share its audit
 
     @property
+    def where(self) -> str:
+        """Its source or its API server. Empty where the options were refused before they told."""
+        first = self.members[0]
+        return text(first.started, "where") or server_of(first.audit)
+
+    @property
     def name(self) -> str:
         hosts = [member.host for member in self.members]
-        if len(hosts) == 1 and hosts != ["localhost"]:
-            return hosts[0]
-        return text(self.members[0].started, "source") or server_of(self.members[0].audit) or some(hosts)
+        return hosts[0] if len(hosts) == 1 and hosts != ["localhost"] else self.where
 
     def row(self) -> Row:
-        """Hosts that share an audit may differ in `fail_on`, and the strictest decides."""
-        name = some(member.host for member in self.members)
-        rows = [row_of(name, member.audit, member.started.get("fail_on", "error")) for member in self.members]
-        strictest = min(rows, key=lambda row: list(Outcome).index(row.outcome))
-        return strictest._replace(server=text(self.members[0].started, "source") or strictest.server)
+        return row_of(some(member.host for member in self.members), self.members[0].audit)._replace(server=self.where)
 
 
 def clusters_of(members: list[Member]) -> list[Cluster]:
@@ -91,6 +100,7 @@ def write_metrics_files(clusters: list[Cluster]) -> list[str]:
     files: dict[str, dict[str, Obj]] = defaultdict(dict)
     for cluster in clusters:
         for path in {text(member.started, "metrics_file") for member in cluster.members} - {""}:
-            is_taken = cluster.name in files[path]  # one cluster, audited in two ways
-            files[path][cluster.members[0].host if is_taken else cluster.name] = cluster.members[0].audit
+            name = cluster.name or last_cluster(path)
+            is_taken = name in files[path]  # one cluster, audited in two ways
+            files[path][cluster.members[0].host if is_taken else name] = cluster.members[0].audit
     return [each for path, audits in files.items() for each in write_metrics(path, render_metrics(audits, time.time()))]

@@ -1,4 +1,5 @@
 import csv
+import re
 from pathlib import Path
 
 import pytest
@@ -41,16 +42,18 @@ def test_special_nodes_raise_no_alarm_and_a_later_audit_shows_what_broke(lab, au
     lab.member("slow-clock", clock_offset=-3600, lease_seconds=8)
     mark = lab.audit_mark()
     first = audit(fail_on="info")
-    assert (first.rc, first.audit["findings"], first.audit["msg"]) == (0, [], "5 of 5 nodes ready"), first
+    assert (first.rc, first.audit["findings"], first.audit["msg"].partition(";")[0]) == (0, [], "5 of 5 nodes ready"), (
+        first
+    )
     assert {each["verb"] for each in lab.requests(mark, "audit")} <= {"get", "list", "watch"}
     host.set_pod("sdn", crash_loop(MTU))
     lab.until(lambda: "CrashLoop" in str(lab.api.items(SDN_PODS)))
     second = audit(baseline="nodegate-reports")
     assert (second.rc, codes(second.audit)[0]) == (2, "pod-crash-looping"), second
     assert {"node": "w1", "what": "check network", "before": "ok", "after": "fails"} in second.audit["changes"]
-    assert any(
-        line.startswith("w1 ") and "NOT READY" in line and "MTU of eth0" in line for line in second.output.splitlines()
-    )
+    table = " ".join(second.output.partition("NODE  ")[2].split())
+    assert re.match(r"STATE CAUSE w1 NOT READY pod-crash-looping: .*MTU of eth0.* Next: .*The audit failed", table)
+    assert table.count("MTU of eth0") == 1
     with Path(second.audit["report"]["path"], "report.csv").open() as table:
         assert next(csv.DictReader(table))["network"] == "FAIL"
 

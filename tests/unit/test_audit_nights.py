@@ -54,7 +54,7 @@ def test_the_first_night_is_a_note_and_later_nights_fail_only_on_what_is_new(nig
     second = night(["w0"], **options)
     assert second["baseline"]["path"] == first["report"]["path"] + "/report.json"
     assert (second["severities"]["error"], second["failing"]["error"], second["changes"]) == (1, 0, [])
-    assert second["msg"] == "1 of 2 nodes ready, 1 finding known from the baseline"
+    assert second["msg"].startswith("1 of 2 nodes ready, 1 finding known from the baseline; not proven")
     night(nodes="w1", **options)  # a narrower audit in between is not the baseline of the whole
     third = night(["w0", "w1"], **options)
     assert [(each["node"], each["new"], each["counts"]) for each in third["findings"]] == [
@@ -103,7 +103,7 @@ def test_an_acceptance_covers_its_own_node_and_expires_even_under_fail_on_new(ni
     first = night(["w0", "w1"], accept=[accept(2, node="W0"), accept(2, code="gone")])
     assert [each.get("accepted", {}).get("reason") for each in first["findings"]] == ["new disk", None]
     assert (first["failing"]["error"], first["nodes"]["w0"]["ready"]) == (1, False)
-    assert first["table"][-2:] == [
+    assert [line for line in first["table"] if line.startswith(("accepted", "the acceptance"))] == [
         f"accepted until {TODAY + timedelta(2)}: w0: node-cordoned: new disk",
         "the acceptance of gone matches no finding",
     ]
@@ -167,7 +167,7 @@ def test_metrics_replace_their_file_even_when_the_audit_is_refused(night, tmp_pa
     assert {key[0] for key in found} == documented
     before = path.stat()
     assert night(source=str(tmp_path / "absent"), metrics_file=str(path))["failed"]
-    assert (samples(path.read_text())["nodegate_audit_success",], len(samples(path.read_text()))) == (0, 2)
+    assert (samples(path.read_text())["nodegate_audit_success",], len(samples(path.read_text()))) == (0, 3)
     assert (os.listdir(path.parent), before.st_mode & 0o777) == ([path.name], 0o644)
     assert path.stat().st_ino != before.st_ino
     unwritten = night(metrics_file=str(path.parent))
@@ -176,13 +176,16 @@ def test_metrics_replace_their_file_even_when_the_audit_is_refused(night, tmp_pa
 
 def test_a_name_stays_one_label():
     name = 'a"} 1\nb\\'
-    (first, _) = text_string_to_metric_families(render_metrics({name: {}}, 5))
+    (first, *_) = text_string_to_metric_families(render_metrics({name: {}}, 5))
     assert [each.labels for each in first.samples] == [{"cluster": name}]
 
 
 @pytest.mark.skipif(not shutil.which("promtool"), reason="promtool is not installed")
 def test_promtool_takes_the_metrics_and_the_documented_rule_fires_for_the_right_clusters(night, tmp_path):
     audits = {"good": night(), "accepted": night(["w0"], accept=[accept(2)]), "broken": night(["w0"]), "down": {}}
+    audits["second-night"] = night(["w0"], baseline=audits["broken"]["report"]["path"], fail_on_new=True)
+    audits["unjudged"] = night(nodes="mistyped", fail_on="never")
+    assert audits["second-night"]["outcome"] == "passed"
     text = render_metrics(audits, 0)
     subprocess.run(["promtool", "check", "metrics"], input=text, text=True, check=True)
     (rule,) = re.findall(r"```yaml\n(groups:.*?)```", (CHECKOUT / "docs/audit.md").read_text(), re.DOTALL)
@@ -197,7 +200,7 @@ def test_promtool_takes_the_metrics_and_the_documented_rule_fires_for_the_right_
     test = {
         "interval": "1h",
         "input_series": [{"series": name, "values": f"{value}+0x30"} for name, _, value in series],
-        "alert_rule_test": [firing("25h", ["broken", "down"]), firing("27h", audits)],
+        "alert_rule_test": [firing("25h", ["broken", "down", "second-night", "unjudged"]), firing("27h", audits)],
     }
     plan = {"rule_files": ["rule.yml"], "evaluation_interval": "1h", "tests": [test]}
     (tmp_path / "test.yml").write_text(yaml.safe_dump(plan))

@@ -89,7 +89,7 @@ def test_a_full_disk_raises_nothing(tmp_path, monkeypatch):
     monkeypatch.setattr("plugins.module_utils._report.folder._create", lambda path, mode: open("/dev/full", "wb"))  # noqa: SIM115
     result = run_module("readiness_info", tmp_path, source=str(source))
     assert "pod-crash-looping" in result["msg"]
-    assert result["notices"][-1] == "no report was written: report.json: No space left on device"
+    assert result["notices"][-1].endswith("report.json (report.json: No space left on device)")
 
 
 @pytest.mark.parametrize("sample", SAMPLES, ids=lambda path: path.name)

@@ -47,7 +47,7 @@ def test_the_folder_of_a_run_that_passed_stands_for_its_timeline(tmp_path):
     world = World()
     Host(world)
     folder = write_run(world, tmp_path, nodes="w1")
-    assert run_module("readiness_info", tmp_path, source=str(folder))["msg"] == "1 of 1 node ready"
+    assert run_module("readiness_info", tmp_path, source=str(folder))["msg"].startswith("1 of 1 node ready")
 
 
 def test_a_released_timeline_opens_for_what_it_holds(tmp_path):

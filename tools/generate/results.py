@@ -51,6 +51,13 @@ RESULTS = {
     },
     "readiness_info": {
         **_COMMON,
+        "outcome": _key(
+            "str",
+            "The audit's verdict under O(fail_on), O(accept) and O(fail_on_new), as V(passed), V(failed) or "
+            "V(not_audited). The role fails unless it is V(passed).",
+            "success",
+            version_added="2.0.0",
+        ),
         "severities": _key("dict", "How many findings are of each of V(error), V(warning) and V(info).", "success"),
         "failing": _key(
             "dict", "The same, without those that O(accept) or O(fail_on_new) keep from failing the play.", "success"

@@ -33,11 +33,6 @@ _VARIABLES = {
         "version_added": "2.0.0",
         "description": "The node's boot ID from before a reboot. A Node that still reports it is not Ready.",
     },
-    "fail_on": {
-        "type": "str",
-        "choices": ["error", "warning", "info", "never"],
-        "description": "The least severity of a finding that fails the play.",
-    },
     "hosts": {
         "type": "raw",
         "version_added": "1.1.0",
@@ -90,7 +85,7 @@ ROLES = {
     "audit": Role(
         "readiness_info",
         ["Prints a table and writes the reports. The result is left in C(nodegate_audit)."],
-        ("delegate_to", "fail_on", "hosts"),
+        ("delegate_to", "hosts"),
         "localhost",
         {"nodegate_fail_on": "warning"},
     ),

@@ -4,29 +4,17 @@
 from __future__ import annotations
 
 from collections import Counter
-from enum import Enum
 from typing import NamedTuple
 
 from .._model.objects import Obj, dicts, mapping, text
-from .._model.text import aligned, natural, one_line, plural, some
+from .._model.text import natural, one_line, plural, some
 from .baseline import server_of
-from .metrics import finding_status, has_looked
+from .metrics import finding_status
+from .terminal import table
+from .verdict import Outcome, outcome_of
 
-FAILING_SEVERITIES = {
-    "never": (),
-    "error": ("error",),
-    "warning": ("error", "warning"),
-    "info": ("error", "warning", "info"),
-}
 HEADER = ("Cluster", "Verdict", "Ready", "Errors", "Warnings", "Known", "Version", "Cause")
-
-
-class Outcome(Enum):
-    """In the order of the table."""
-
-    NOT_AUDITED = "NOT AUDITED"
-    FAILED = "FAILED"
-    PASSED = "passed"
+_WORDS = {Outcome.NOT_AUDITED: "NOT AUDITED", Outcome.FAILED: "FAILED", Outcome.PASSED: "passed"}
 
 
 class Row(NamedTuple):
@@ -46,27 +34,25 @@ class Row(NamedTuple):
         counts = [f"{self.ready}/{self.nodes}", *map(str, (self.errors, self.warnings, self.known))]
         if self.outcome is Outcome.NOT_AUDITED:
             counts = ["-"] * len(counts)
-        return [self.name, self.outcome.value, *counts, self.version.partition("-")[0] or "-", self.cause]
+        return [self.name, _WORDS[self.outcome], *counts, self.version.partition("-")[0] or "-", self.cause]
 
     def as_dict(self) -> Obj:
-        return {**self._asdict(), "outcome": self.outcome.name.lower(), "passed": self.outcome is Outcome.PASSED}
+        return {**self._asdict(), "outcome": self.outcome.value, "passed": self.outcome is Outcome.PASSED}
 
 
-def row_of(name: str, audit: Obj, fail_on: str) -> Row:
+def row_of(name: str, audit: Obj) -> Row:
     report, server = text(audit, "report", "path"), server_of(audit)
-    findings = dicts(audit, "findings")
-    if not has_looked(audit):
-        return Row(
-            name, Outcome.NOT_AUDITED, one_line(text(audit, "msg") or "the audit gave no result"), report, server
-        )
+    findings, outcome = dicts(audit, "findings"), outcome_of(audit)
+    if outcome is Outcome.NOT_AUDITED:
+        return Row(name, outcome, one_line(text(audit, "msg") or "the audit gave no result", 1000), report, server)
     counting = [each for each in findings if finding_status(each) == "open"]
     severities = Counter(each["severity"] for each in counting)
-    failed = any(severities[severity] for severity in FAILING_SEVERITIES[fail_on])
+    failed = outcome is Outcome.FAILED
     nodes = mapping(audit, "nodes").values()
     kubelets = Counter(text(node, "kubelet_version").partition("+")[0] for node in nodes)
     return Row(
         name,
-        Outcome.FAILED if failed else Outcome.PASSED,
+        outcome,
         _cause([each for each in counting if failed or each["severity"] != "info"]) or _excused(findings),
         report,
         server,
@@ -88,13 +74,12 @@ def summary(rows: list[Row]) -> str:
     parts = [f"{len(names[Outcome.PASSED])} of {plural(len(rows), 'cluster')} passed"]
     for outcome in (Outcome.FAILED, Outcome.NOT_AUDITED):
         if names[outcome]:
-            parts.append(f"{outcome.value.lower()}: {some(names[outcome])}")
+            parts.append(f"{_WORDS[outcome].lower()}: {some(names[outcome])}")
     return "; ".join(parts)
 
 
 def terminal_table(rows: list[Row]) -> list[str]:
-    lines = [[name.upper() for name in HEADER], *([one_line(cell, 160) for cell in row.cells()] for row in rows)]
-    return aligned(lines)
+    return table([name.upper() for name in HEADER], [(row.cells()[:-1], [row.cause]) for row in rows])
 
 
 def _excused(findings: list[Obj]) -> str:

@@ -18,7 +18,8 @@ from .._report.html.markup import el, table
 from .._report.html.page import document
 from .._report.settings import usable_settings
 from .._report.summary import FILE_NAME, MOST_BYTES
-from .fleet import HEADER, Outcome, Row, summary
+from .fleet import HEADER, Row, summary
+from .verdict import Outcome
 
 FORMAT_VERSION = 1
 PAGE = "fleet.html"
@@ -44,7 +45,9 @@ def write_fleet(rows: list[Row], options: Obj) -> RunFolder:
 
 
 def _summary(data: Obj, rows: list[Row]) -> str:
-    listing = markdown.table(list(HEADER), ([markdown.code(cell) for cell in row.cells()] for row in rows), MOST_BYTES)
+    listing = markdown.table(
+        list(HEADER), ([markdown.code(cell, 1000) for cell in row.cells()] for row in rows), MOST_BYTES
+    )
     return f"## nodegate: Fleet audit\n\n{markdown.code(data['msg'], 1000)}\n\n{listing}\n"
 
 

@@ -3,7 +3,9 @@
 
 from __future__ import annotations
 
+import json
 import os
+import re
 import tempfile
 from collections import Counter
 from collections.abc import Iterator, Mapping
@@ -11,15 +13,19 @@ from contextlib import suppress
 
 from .._model.objects import Obj, dicts, mapping
 from .._model.text import printable
+from .triage import COULD_NOT_JUDGE
+from .verdict import Outcome, outcome_of
 
 _HELP = {
-    "audit_success": "1 if the audit could look at the cluster, whatever it found there.",
+    "audit_success": "1 if the audit could judge every node, whatever it found.",
+    "audit_passed": "1 if the audit passed, as its exit code says.",
     "audit_timestamp_seconds": "When the audit ended.",
     "audit_duration_seconds": "How long the look took.",
     "nodes": "Nodes by state.",
     "node_ready": "1 if every check holds on the node.",
     "node_check_ok": "1 if the check holds on the node, 0 if it fails. No sample where it is unknown or skipped.",
-    "findings": "Findings by severity and status. Only open ones can fail the play.",
+    "node_check_unproven": "1 for each check that is not proven on the node.",
+    "findings": "Findings by severity and status. Only open ones can fail the play, and known ones are still there.",
     "finding": "Findings by code and node.",
 }
 _SEVERITIES = ("error", "warning", "info")
@@ -61,6 +67,17 @@ def write_metrics(path: str, content: str) -> list[str]:
     return []
 
 
+def last_cluster(path: str) -> str:
+    """The label for an audit that cannot tell its cluster: that of the audit before, so that its series go on."""
+    with suppress(OSError, ValueError):
+        if os.path.isfile(path):
+            with open(path, encoding="utf-8") as file:
+                labels = re.findall(r'^nodegate_audit_success\{cluster=(".*")\} ', file.read(), re.MULTILINE)
+            if len(labels) == 1:
+                return str(json.loads(labels[0], strict=False))
+    return "unknown"
+
+
 def node_state(node: Obj) -> str:
     if node.get("ready"):
         return "ready"
@@ -73,17 +90,15 @@ def finding_status(finding: Obj) -> str:
     return "open" if finding.get("counts", True) else "known"
 
 
-def has_looked(audit: Obj) -> bool:
-    return "severities" in audit and audit.get("ended_by") != "error"
-
-
 def _samples(audit: Obj, now: float) -> Iterator[Sample]:
-    yield "audit_success", {}, int(has_looked(audit))
+    outcome, nodes, findings = outcome_of(audit), mapping(audit, "nodes"), dicts(audit, "findings")
+    has_gaps = any(each["code"] == COULD_NOT_JUDGE and each["counts"] for each in findings if "counts" in each)
+    yield "audit_success", {}, int(outcome is not Outcome.NOT_AUDITED and not has_gaps)
+    yield "audit_passed", {}, int(outcome is Outcome.PASSED)
     yield "audit_timestamp_seconds", {}, round(now)
-    if not has_looked(audit):
+    if outcome is Outcome.NOT_AUDITED:
         return  # zero findings would read as a healthy cluster
     yield "audit_duration_seconds", {}, round(audit["elapsed"], 3)
-    nodes, findings = mapping(audit, "nodes"), dicts(audit, "findings")
     states = Counter(map(node_state, nodes.values()))
     for state in ("ready", "not_ready", "unknown"):
         yield "nodes", {"state": state}, states[state]
@@ -92,6 +107,8 @@ def _samples(audit: Obj, now: float) -> Iterator[Sample]:
         for check, holds in node["checks"].items():
             if holds is not None:
                 yield "node_check_ok", {"node": name, "check": check}, int(holds)
+        for check, reason in node["unproven"].items():
+            yield "node_check_unproven", {"node": name, "check": check, "reason": reason}, 1
     totals = Counter((each["severity"], finding_status(each)) for each in findings)
     for severity in _SEVERITIES:
         for status in _STATUSES:

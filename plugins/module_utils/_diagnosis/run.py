@@ -3,6 +3,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterator
 
 from .._checks.node.joining import unclaimed_csrs
@@ -121,15 +122,18 @@ def too_few_nodes(case: Case) -> Iterator[Finding]:
     "check-unknown",
     Rank(Stage.RUN, 3),
     On.LOOK,
-    means="A single look: the source lacks what a check needs.",
-    advice="Audit the live cluster, or a bundle.",
-    severity=Severity.WARNING,
+    means="A single look could not judge a check, because what it needs is missing or damaged. It fails an audit.",
+    advice="Gather what the message names, or audit the live cluster.",
 )
 def check_unknown(case: Case) -> Iterator[Finding]:
-    unknown = {check: verdict.message for check, verdict in case.verdicts.items() if verdict.is_unknown}
-    if unknown and not case.run.lost and not case.run.denied:
-        yield Finding(
-            f"cannot tell {', '.join(unknown)}: {next(iter(unknown.values()))}",
-            "Audit the live cluster, or a bundle from the diagnostics module" if case.facts.partial else "Look again",
-            topic=",".join(unknown),
-        )
+    if case.run.lost or case.run.denied:
+        return
+    checks_by_reason: dict[str, list[str]] = defaultdict(list)
+    for check, verdict in case.verdicts.items():
+        if verdict.is_unknown:
+            checks_by_reason[verdict.message].append(check)
+    for reason, checks in checks_by_reason.items():
+        names = checks[0] if len(checks) == 1 else f"{', '.join(checks[:-1])} and {checks[-1]}"
+        what = "the node" if len(checks) == len(case.verdicts) else f"the check{'s' * (len(checks) > 1)} {names}"
+        hint = "" if case.facts.partial else "Look again"
+        yield Finding(f"could not judge {what}: {reason}", hint, check=checks[0], topic=",".join(checks))

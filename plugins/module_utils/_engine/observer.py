@@ -88,7 +88,7 @@ class Observer:
             facts.touch("server")
             self._timeline.add(facts.elapsed, "server", epoch=round(message.epoch, 3), names=sorted(facts.api_names))
         else:
-            facts.partial = message.partial
+            facts.partial, facts.lists_are_whole = message.partial, message.lists_are_whole
             facts.cannot_ask.update(message.cannot_ask)
             facts.lease_moved.update(message.lease_moved)
             for (question, node), answer in message.answers.items():

@@ -31,7 +31,6 @@ from .session import Session
 from .tracker import Tracker
 
 MOST_WARNINGS = 20
-_DEFAULTS = Plan()
 # These follow from what the user chose or has. The verdict's line names them, and a warning at each run would be noise.
 _ONLY_IN_THE_LINE = (
     Gap.NOT_IN_FILES,
@@ -107,7 +106,7 @@ def _result(session: Session, ended_by: Ending, unknown_as: bool | None) -> Resu
 
 def cluster_of(facts: Facts, where: str) -> Cluster:
     version, server = facts.all(VERSIONS).get("version"), facts.answer(SERVER_VERSION, CLUSTER)
-    providers = Counter(text(node, "spec", "providerID").partition(":")[0] for node in facts.all(NODES).values())
+    providers = Counter(map(_platform_of, facts.all(NODES).values()))
     oldest = heapq.nsmallest(5, facts.all(NODES).values(), key=lambda node: created(node) or 0.0)
     return Cluster(
         server=where,
@@ -118,6 +117,15 @@ def cluster_of(facts: Facts, where: str) -> Cluster:
         id=text(version, "spec", "clusterID"),
         node_uids=[uid for node in oldest if (uid := text(node, "metadata", "uid"))],
     )
+
+
+def _platform_of(node: Obj) -> str:
+    """A provider ID is a URL whose scheme names the platform. Oracle's is a bare instance ID."""
+    provider_id = text(node, "spec", "providerID")
+    scheme, is_url, _ = provider_id.partition("://")
+    if is_url or not provider_id:
+        return scheme
+    return "oci" if provider_id.startswith("ocid1.") else "other"
 
 
 def _timing(gate: Gate, tracker: Tracker) -> Timing:
@@ -131,9 +139,7 @@ def _timing(gate: Gate, tracker: Tracker) -> Timing:
     )
 
 
-def node_result(
-    node: Obj, verdicts: Mapping[str, Verdict], unknown_as: bool | None, plan: Plan = _DEFAULTS
-) -> NodeResult:
+def node_result(node: Obj, verdicts: Mapping[str, Verdict], unknown_as: bool | None, plan: Plan) -> NodeResult:
     decision, checks = decide(verdicts, plan), _checks(verdicts, plan, unknown_as)
     gaps = gaps_in(verdicts)
     return NodeResult(

@@ -4,34 +4,39 @@
 from __future__ import annotations
 
 import time
+from collections.abc import Mapping
 from datetime import datetime, timezone
 from pathlib import Path
+from typing import Any
 
+from .._audit import terminal
 from .._audit.acceptances import acceptances
-from .._audit.baseline import Baselines, changes, known_findings, server_of
-from .._audit.metrics import render_metrics, write_metrics
-from .._audit.triage import acceptance_lines, triage
+from .._audit.baseline import Baselines, changes, known_findings
+from .._audit.metrics import last_cluster, render_metrics, write_metrics
+from .._audit.triage import triage
+from .._audit.verdict import decide_outcome
 from .._checks.pods.network import pod_streams
 from .._engine.inspection import Inspection
 from .._engine.outcome import result_of_look
 from .._model.errors import InputError
-from .._model.finding import Severity, headline, ranked
-from .._model.objects import Obj, text
+from .._model.finding import ranked
+from .._model.objects import Obj, text, texts
 from .._model.plan import Plan
 from .._model.result import Ending, Result
 from .._model.streams import CONNECTIVITY, CSRS
-from .._model.text import one_line, plural, some, timestamp
-from .._report.matrix import terminal_table
+from .._model.text import one_line, some, timestamp
 from .._rulebook.diagnose import find
 from .._rules.registry import On
 from .._sources.files.search import open_source
 from .._sources.files.source import FileSource
-from .._sources.timeline import find_timeline
+from .._sources.live.kubeconfig import connect
+from .._sources.timeline import find_timeline, timeline_of_wait
 from .context import Job
+from .options.environment import connection_options
 from .options.planning import plan_for
 from .rerun import look_at_timeline
 
-MOST_LINES_SHOWN = 40
+PAGE = "report.html"
 OCCASIONS = (On.AUDIT, On.ALWAYS)
 
 
@@ -42,7 +47,10 @@ def run(job: Job) -> Result:
         _write_metrics(job, {})  # or the last good audit's figures would stand
         raise
     result.notices += _write_metrics(job, result.as_dict())
-    return job.publish(result)
+    job.publish(result)
+    if job.folder.has(PAGE) and not result.failed:
+        result.details["table"].append(f"Report: {result.report.path}/{PAGE}")
+    return result
 
 
 def _audit(job: Job) -> Result:
@@ -64,20 +72,20 @@ def _audit(job: Job) -> Result:
         result.notices.append("fail_on_new is set without a baseline, so every finding is new")
     known = known_findings(baseline.report) if baseline else None
     triage(result, accepted, datetime.now(timezone.utc).date(), known, job.params["fail_on_new"])
-    details = result.details
-    details["table"] = terminal_table(result) if result.nodes else []
-    if not result.failed:
-        result.msg = _summary(result)
-        details["table"] += _shown(acceptance_lines(result.findings, accepted))
+    details, outcome = result.details, decide_outcome(result, job.params["fail_on"])
+    details.update(outcome=outcome.value, table=[])
     if baselines:
         details.update(baseline=None, changes=[])
+    if result.failed:
+        return result
+    result.msg = terminal.message(result)
+    details["table"] = [*terminal.node_lines(result), *terminal.acceptance_lines(result.findings, accepted)]
     if baseline:
         started_at = text(baseline.report, "started_at")
         found = changes(baseline.report, result.as_dict())
         details.update(baseline={"path": str(baseline.path), "started_at": started_at}, changes=found)
-        lines = [f"{each['node'] or 'cluster'}: {each['what']}: {each['before']} -> {each['after']}" for each in found]
-        details["table"].append(f"{plural(len(found), 'change')} since {one_line(started_at)}")
-        details["table"] += [f"  {line}" for line in _shown(lines)]
+        details["table"] += terminal.change_lines(found, started_at)
+    details["table"] += terminal.verdict_lines(result, outcome)
     return result
 
 
@@ -99,6 +107,9 @@ def _offline(job: Job, plan: Plan) -> Result:
         look = Inspection(source, plan, job.timeline, *OCCASIONS, halts=False)
         source.is_network_namespace = lambda name: any(each.namespace == name for each in pod_streams(look.facts, plan))
         look.run()
+        if plan.selector == [] and form.manifest:
+            if not _shows_its_failure(look, form.manifest) and (timeline := timeline_of_wait(job.params["source"])):
+                return _earlier_run(job, timeline)
         if not plan.nodes:
             look.include(form.damaged_nodes)
         job.open_folder(plan)
@@ -106,12 +117,19 @@ def _offline(job: Job, plan: Plan) -> Result:
         result = assess(job, look)
     problems = [one_line(problem) for problem in dict.fromkeys(form.tree.problems)]
     job.folder.missing += problems
-    job.folder.missing += [f"{stream}: not in the source" for stream in look.observer.lost()]
+    job.folder.missing += [f"{stream}: {status.reason}" for stream, status in look.observer.lost().items()]
     result.details["taken_at"] = timestamp(source.epoch)
     result.notices += form.notices
     if problems:
         result.notices.append(f"could not be read: {some(problems)}")
     return result
+
+
+def _shows_its_failure(look: Inspection, manifest: Obj) -> bool:
+    """Adds the nodes that a bundle's run failed, as one may have no Node. Release 1.1 did not name such a one."""
+    failed = texts(manifest, "failed_nodes" if "failed_nodes" in manifest else "nodes")
+    look.include([name for name in failed if name not in look.verdicts])
+    return bool(failed) and set(failed) <= set(look.unusable)
 
 
 def _earlier_run(job: Job, timeline: Path) -> Result:
@@ -120,6 +138,8 @@ def _earlier_run(job: Job, timeline: Path) -> Result:
     job.timeline.close()
     result = assess(job, look)
     result.notices += source.notices
+    if result.passed and source.ended_by in (Ending.TIMEOUT, Ending.STALLED):
+        result.notices.append(f"that run failed ({source.ended_by}), though all checks held at its end")
     return result
 
 
@@ -135,31 +155,17 @@ def assess(job: Job, look: Inspection) -> Result:
     return result
 
 
-def _summary(result: Result) -> str:
-    """It names only the causes that count."""
-    nodes, findings = result.nodes, [each for each in result.findings if each.counts]
-    failing = [name for name, node in nodes.items() if False in node.checks.values()]
-    parts = [f"{len(nodes) - len(result.failed_nodes)} of {plural(len(nodes), 'node')} ready"]
-    if unknown := len(result.failed_nodes) - len(failing):
-        parts.append(f"{unknown} unknown")
-    if warnings := result.details["failing"]["warning"]:
-        parts.append(plural(warnings, "warning"))
-    accepted = sum(bool(each.accepted) for each in result.findings)
-    if accepted:
-        parts.append(f"{plural(accepted, 'finding')} accepted")
-    if known := len(result.findings) - len(findings) - accepted:
-        parts.append(f"{plural(known, 'finding')} known from the baseline")
-    has_cause = findings and findings[0].severity is not Severity.INFO
-    return ", ".join(parts) + (f"; {headline(findings, failing)}" if has_cause else "")
-
-
-def _shown(lines: list[str]) -> list[str]:
-    shown = [one_line(line) for line in lines[:MOST_LINES_SHOWN]]
-    return [*shown, f"and {len(lines) - len(shown)} more"] if len(lines) > len(shown) else shown
+def named_cluster(params: Mapping[str, Any], environ: Mapping[str, str]) -> str:
+    """The source or the API server's URL, whether or not it can be audited. Empty where the options do not tell."""
+    try:
+        return str(params["source"] or connect(connection_options(params, environ), environ).server)
+    except InputError:
+        return ""
 
 
 def _write_metrics(job: Job, audit: Obj) -> list[str]:
-    if not job.params["metrics_file"]:
+    path = job.params["metrics_file"]
+    if not path:
         return []
-    cluster = job.params["source"] or server_of(audit) or "unknown"
-    return write_metrics(job.params["metrics_file"], render_metrics({cluster: audit}, time.time()))
+    cluster = named_cluster(job.params, job.environ) or last_cluster(path)
+    return write_metrics(path, render_metrics({cluster: audit}, time.time()))

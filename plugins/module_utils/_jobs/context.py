@@ -124,7 +124,8 @@ class Job:
         if investigator.evidence.hosts:
             result.details["hosts"], findings = keep_hosts(self.folder, investigator.evidence, findings)
         if investigator.limits.bundle and (not result.passed or JOBS[self.module].gathers):
-            write = partial(bundle.write, self.folder, session.facts, investigator.evidence, investigator.whole_nodes)
+            nodes = bundle.Nodes(investigator.whole_nodes, result.failed_nodes)
+            write = partial(bundle.write, self.folder, session.facts, investigator.evidence, nodes)
             try:
                 findings = write(findings)
             except Exception as error:  # the bundle's own trouble never replaces the verdict

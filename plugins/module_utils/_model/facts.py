@@ -47,6 +47,7 @@ class Facts:
         self.elapsed = 0.0  # on the run's monotonic clock
         self.epoch = 0.0  # the API server's time at elapsed 0
         self.partial = False  # read from files, where a missing object may just not have been gathered
+        self.lists_are_whole = False  # though from files: a bundle has every Node, Lease and operator
         self.is_one_look = False  # an audit, a preflight or check mode, which waits for nothing and starts nothing
         self.api_names: frozenset[str] = frozenset()
         self.subjects: frozenset[str] = frozenset()  # the nodes of this run
@@ -133,7 +134,9 @@ class Facts:
 
     def missing(self, reason: Reason, message: str, subject: Any = None) -> Verdict:
         """The verdict on an object that is not there."""
-        return unknown(f"{message} in the source") if self.partial else fails(reason, message, subject)
+        if self.partial and not self.lists_are_whole:
+            return unknown(f"{message} in the source")
+        return fails(reason, message, subject)
 
     def memo(self, key: Hashable, inputs: Sequence[Hashable], compute: Callable[[], T]) -> T:
         """Computes again only after an input changed: a kind, (KIND, OWNER), or ("node", NAME) with its pods."""

@@ -71,6 +71,7 @@ class Recorded(NamedTuple):
     cannot_ask: Mapping[str, str]
     lease_moved: Mapping[str, float]
     partial: bool = True
+    lists_are_whole: bool = False
 
 
 class Collected(NamedTuple):

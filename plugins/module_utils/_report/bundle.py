@@ -6,7 +6,7 @@ from __future__ import annotations
 import json
 from collections import defaultdict
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import yaml
 
@@ -30,9 +30,12 @@ _CONDITION_COLUMNS = {
 }
 
 
-def write(
-    folder: RunFolder, facts: Facts, evidence: Evidence, nodes: list[str], findings: list[Finding]
-) -> list[Finding]:
+class Nodes(NamedTuple):
+    whole: list[str]  # whose objects and logs are kept whole
+    failed: list[str]  # those that the run failed, though they may never have registered
+
+
+def write(folder: RunFolder, facts: Facts, evidence: Evidence, nodes: Nodes, findings: list[Finding]) -> list[Finding]:
     """Writes the objects and journals, and gives the findings with their files named."""
     absent = {stream for stream in facts.statuses if facts.lacks(stream)}
     absent |= {stream for stream in evidence.absent if not facts.status(stream).was_seen}
@@ -88,7 +91,7 @@ def _write_objects(
     folder: RunFolder,
     facts: Facts,
     objects: dict[str, dict[str, Obj]],
-    nodes: list[str],
+    nodes: Nodes,
     complete: set[Stream],
     absent: set[Stream],
 ) -> dict[Any, str]:
@@ -105,7 +108,7 @@ def _write_objects(
             obj, namespace = {"apiVersion": kind.api_version(), **bare, "kind": kind.name}, namespace_of(bare)
             if kind.namespaced:
                 lists[plural, namespace].append(obj)
-                if plural == "pods" and node_of(obj) in nodes:
+                if plural == "pods" and node_of(obj) in nodes.whole:
                     files[f"pod/{key}"] = _dump(
                         folder, (*layout.pod_folder(namespace, name_of(obj)), name_of(obj)), obj
                     )
@@ -139,13 +142,12 @@ def _write_journals_for_omc(folder: RunFolder, journals: dict[str, dict[str, str
         folder.write((BUNDLE, "host_service_logs", "masters", f"{unit}_service.log"), joined + "\n")
 
 
-def _write_manifest(
-    folder: RunFolder, facts: Facts, nodes: list[str], complete: set[Stream], absent: set[Stream]
-) -> None:
+def _write_manifest(folder: RunFolder, facts: Facts, nodes: Nodes, complete: set[Stream], absent: set[Stream]) -> None:
     manifest = {
         "format_version": layout.FORMAT_VERSION,
         "taken_at": timestamp(facts.now),
-        "nodes": nodes,
+        "nodes": nodes.whole,
+        "failed_nodes": nodes.failed,
         "complete": sorted([each.kind, each.namespace] for each in complete),
         "absent": sorted(each.kind for each in absent),
         "probes": {name: each.detail for (question, name), each in facts.answers.items() if question == KUBELET},

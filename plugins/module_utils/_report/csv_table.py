@@ -14,10 +14,12 @@ from .run import Run
 def render_csv(run: Run) -> str:
     sink = io.StringIO()
     writer = csv.writer(sink, quoting=csv.QUOTE_ALL)
-    writer.writerow(map(_inert, ["node", "state", *columns(run.result), "os", "kubelet_version", "cause"]))
+    writer.writerow(
+        map(_inert, ["node", "state", *columns(run.result), "os", "kubelet_version", "not_proven", "cause"])
+    )
     for row in rows(run.result):
         node = run.result.nodes[row.node]
-        writer.writerow(map(_inert, [*row.words, node.os, node.kubelet_version, row.cause]))
+        writer.writerow(map(_inert, [*row.words, node.os, node.kubelet_version, " ".join(node.unproven), row.cause]))
     return sink.getvalue()
 
 

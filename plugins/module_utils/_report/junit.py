@@ -79,12 +79,12 @@ class _Cases:
     def _whole_run(self, subject: str) -> Case:
         result = self._result
         case = Case(subject, "run", seconds=result.elapsed)
-        if result.passed is not False:
+        if self._run.passed is not False:
             return case
         failed = [result.nodes[name].msg for name in self._names if not result.nodes[name].ready]
         parts = [result.msg, _described([group[0] for group in grouped(result.findings)]), _listed(failed)]
-        case = self._not_holding(case, result.msg, result.findings, "\n\n".join(filter(None, parts)))
-        return case._replace(outcome=Outcome.FAILED) if result.ended_by is Ending.ERROR else case
+        outcome = Outcome.SKIPPED if self._run.check_mode and result.ended_by is not Ending.ERROR else Outcome.FAILED
+        return case._replace(outcome=outcome, message=result.msg, details="\n\n".join(filter(None, parts)))
 
     def _check_names(self) -> list[str]:
         """From the options, so that the cases are the same however the run went."""
@@ -143,11 +143,11 @@ class _Cases:
             yield case if node.ready else self._not_holding(case, node.msg, [], _described(self._concerning(name)))
 
     def _not_holding(self, case: Case, message: str, behind: list[Finding], details: str) -> Case:
-        """A failure, but for check mode and for what an audit has accepted."""
+        """A failure, but for check mode, an audit that passed, and what an audit has accepted."""
         errors = [each for each in behind if each.severity is Severity.ERROR]
         if errors and all(each.counts is False for each in errors):
             return case._replace(outcome=Outcome.SKIPPED, message=f"{message} ({standing(errors[0])})")
-        outcome = Outcome.SKIPPED if self._run.check_mode else Outcome.FAILED
+        outcome = Outcome.SKIPPED if self._run.check_mode or self._run.passed else Outcome.FAILED
         return case._replace(outcome=outcome, message=message, details=details)
 
     def _concerning(self, name: str) -> list[Finding]:

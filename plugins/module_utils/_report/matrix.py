@@ -1,12 +1,12 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""The matrix of nodes and checks that the terminal, the CSV and the HTML page all show."""
+"""The matrix of nodes and checks that the CSV and the HTML page show."""
 
 from __future__ import annotations
 
 from typing import NamedTuple
 
 from .._model.result import NodeResult, Result
-from .._model.text import Named, aligned, natural, one_line
+from .._model.text import Named, natural
 from .._rulebook.rulebook import checks as all_checks
 
 
@@ -56,17 +56,6 @@ def rows(result: Result) -> list[Row]:
         cause = warnings.get(name, "") if node.ready else node.msg.removeprefix(f"{name}: ")
         found.append(Row(name, _state(node), cells, cause))
     return sorted(found, key=lambda row: (list(State).index(row.state), not row.cause, natural(row.node)))
-
-
-def terminal_table(result: Result, most_healthy: int = 30) -> list[str]:
-    found = rows(result)
-    hidden = [row for row in found if row.state is State.READY and not row.cause][most_healthy:]
-    lines = [["NODE", "STATE", *(check.upper() for check in columns(result)), "CAUSE"]]
-    lines += [[*row.words, row.cause] for row in found[: len(found) - len(hidden)]]
-    table = aligned([[one_line(cell, 160) for cell in line] for line in lines])
-    if hidden:
-        table.append(f"and {len(hidden)} more that are ready")
-    return table
 
 
 def _state(node: NodeResult) -> State:

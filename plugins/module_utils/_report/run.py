@@ -47,6 +47,12 @@ class Run:
         return self.check_mode or self.kind in _LOOKS
 
     @property
+    def passed(self) -> bool | None:
+        """An audit passes or fails by its own rules, which is not the same as whether every check held."""
+        outcome = self.result.details.get("outcome")
+        return outcome == "passed" if outcome else self.result.passed
+
+    @property
     def verdict(self) -> str:
         result = self.result
         count = f"{len(result.nodes) - len(result.failed_nodes)} of {plural(len(result.nodes), 'node')} usable"
@@ -55,7 +61,7 @@ class Run:
         if self.cut_off:
             title = "Failed: cut off"
         elif self.is_a_look and result.ended_by is not Ending.ERROR:
-            name = _LOOKS.get(self.kind, "Check mode")
+            name = f"{_LOOKS.get(self.kind, 'Check mode')} {result.details.get('outcome', '')}".rstrip()
             return f"{name}: {count}" if result.nodes else name
         else:
             title = "Passed" if result.passed else f"Failed: {_FAILURES[result.ended_by or Ending.ERROR]}"

@@ -6,6 +6,7 @@ from __future__ import annotations
 import json
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import groupby
 from pathlib import Path
 from typing import Any
@@ -34,6 +35,15 @@ def find_timeline(source: str) -> Path | None:
     return path if path.suffix == ".jsonl" and path.is_file() else None
 
 
+def timeline_of_wait(source: str) -> Path | None:
+    """The timeline in the folder of a wait, which knows what that wait asked of its nodes."""
+    path = Path(source, FILE_NAME)
+    with suppress(InputError):
+        if TimelineSource(path).start.get("kind") in ("node_gate", "csr_approve", "node_wait", "operator_wait"):
+            return path
+    return None
+
+
 class TimelineSource(RecordedSource):
     def __init__(self, path: Path) -> None:
         self.where, self.notices = str(path), list[str]()
@@ -46,6 +56,7 @@ class TimelineSource(RecordedSource):
         self.epoch = parse_time(text(self.start, "started_at")) or 0.0
         self._moments = groupby(records, key=lambda record: float(record["t"]))
         self._now = 0.0
+        self.ended_by = ""  # as that run judged
         self._objects: dict[Stream, dict[str, Obj]] = defaultdict(dict)
         self._states: dict[Stream, str] = {}
         self._followed: list[Stream] = []
@@ -115,6 +126,7 @@ class TimelineSource(RecordedSource):
         elif kind == "evidence":
             self._evidence.add(_evidence_of(record))
         elif kind == "end":
+            self.ended_by = text(record, "ended_by")
             yield Recorded({}, {}, {}, False)  # so that the clock reaches this moment
 
     def _object(self, stream: Stream, record: Obj) -> Iterator[Message]:

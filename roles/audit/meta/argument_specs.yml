@@ -15,12 +15,6 @@ argument_specs:
           - The host that talks to the API server, such as a bastion.
         type: str
         default: localhost
-      nodegate_fail_on:
-        description:
-          - The least severity of a finding that fails the play.
-        type: str
-        choices: [error, warning, info, never]
-        default: error
       nodegate_hosts:
         description:
           - For the playbook C(audit). Inventory hosts that each stand for a cluster, with its
@@ -167,9 +161,17 @@ argument_specs:
         description:
           - An earlier C(report.json), or a folder of reports, against which to show what changed.
         type: path
+      nodegate_fail_on:
+        description:
+          - The least severity of a finding that fails the audit, and with it the play of the
+            role C(audit). A node that could not be judged is an error.
+        type: str
+        choices: [error, warning, info, never]
+        version_added: 2.0.0
+        default: error
       nodegate_fail_on_new:
         description:
-          - Only findings that C(nodegate_baseline) lacks can fail the play of the role C(audit).
+          - Only findings that C(nodegate_baseline) lacks can fail the audit.
           - Defaults to V(false).
         type: bool
         version_added: 1.1.0

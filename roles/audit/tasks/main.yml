@@ -13,18 +13,19 @@
     - name: Audit the nodes
       nodegate.scaleup.readiness_info:
         from_variables: true
+        caller:
+          audit_round: "{{ nodegate_audit_started.round }}"
       delegate_to: "{{ nodegate_delegate_to }}"
       become: false
       vars:
         ansible_become: false
-        nodegate_audit_round: "{{ nodegate_audit_started.round }}"
       register: nodegate_audit
 
     - name: Give the verdict
       ansible.builtin.assert:
-        that: nodegate_failing_severities[nodegate_fail_on] | map('extract', nodegate_audit.failing) | sum == 0
-        fail_msg: "{{ nodegate_audit.msg }} (report: {{ nodegate_audit.report.path }})"
-        success_msg: "{{ nodegate_audit.msg }} (report: {{ nodegate_audit.report.path }})"
+        that: nodegate_audit.outcome == 'passed'
+        fail_msg: "The audit failed. Report: {{ nodegate_audit.report.path }}"
+        quiet: true
   always:
     - name: Sum up the clusters
       nodegate.scaleup.audit_fleet:

@@ -19,5 +19,7 @@ def run(bench):
         runs = [offline.audit(bench, source) for _ in range(bench.size(3, 1))]
         result, used = min(runs, key=lambda each: each[1]["wall_s"])
         targets = {"under 3 s": used["wall_s"] < 3, "under 150 MB": used["pss_mb"] < 150}
-        wrong = [] if result["msg"] == "6 of 6 nodes ready" else [f"{source.name}: {result['msg']}"]
+        wrong = (
+            [] if result["msg"].startswith("6 of 6 nodes ready; not proven") else [f"{source.name}: {result['msg']}"]
+        )
         yield row(f"{OURS}, {source.name}", used, targets, wrong)

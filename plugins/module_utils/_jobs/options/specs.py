@@ -59,11 +59,19 @@ _READINESS_INFO: Spec = {
         "type": "path",
         "description": "An earlier C(report.json), or a folder of reports, against which to show what changed.",
     },
+    "fail_on": {
+        "type": "str",
+        "choices": ["error", "warning", "info", "never"],
+        "default": "error",
+        "version_added": "2.0.0",
+        "description": "The least severity of a finding that fails the audit, and with it the play of the role "
+        "C(audit). A node that could not be judged is an error.",
+    },
     "fail_on_new": {
         "type": "bool",
         "default": False,
         "version_added": "1.1.0",
-        "description": "Only findings that O(baseline) lacks can fail the play of the role C(audit).",
+        "description": "Only findings that O(baseline) lacks can fail the audit.",
     },
     "accept": {
         "type": "raw",

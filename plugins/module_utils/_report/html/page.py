@@ -3,12 +3,13 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from typing import Any
 
+from ..._model.gaps import Gap
 from ..._model.objects import Obj
-from ..._model.result import Cluster, CsrEntry
-from ..._model.text import plural, span
+from ..._model.result import Cluster, CsrEntry, Result
+from ..._model.text import plural, some, span
 from ..causes import Group, sort_by_cause
 from ..run import Run
 from . import budget, findings
@@ -42,6 +43,7 @@ def render_html(run: Run) -> str:
         ("Nodes", node_table(result, labels) if result.nodes else None),
         *(budget.sections(details) if run.kind == "budget_info" else ()),
         ("CSRs", _csrs(result.csrs) if result.csrs else None),
+        ("Not proven", bullets(_not_proven(result))),
         ("Notices", bullets(result.notices)),
         ("Skipped checks", bullets([f"{check}: {why}" for check, why in result.skipped_checks.items()])),
         ("Missing from the evidence", bullets(result.report.missing)),
@@ -61,13 +63,24 @@ def _header(run: Run, causes: list[Group]) -> Markup:
         findings.headlines(causes) if causes else el("p", _headline(run), class_="cause"),
         el("p", f"{plural(len(late), 'node')} became usable up to {span(max(late))} too late.") if late else None,
         el("p", " \u00b7 ".join(filter(None, [*facts, *run.budgets])), class_="muted"),
-        class_=_MOODS[result.passed],
+        class_=_MOODS[run.passed],
     )
 
 
 def _headline(run: Run) -> str:
     """A budget's message goes on to its rule and its replays, which have sections of their own."""
     return (budget.headline(run.result.details) if run.kind == "budget_info" else "") or run.result.msg
+
+
+def _not_proven(result: Result) -> list[str]:
+    nodes: dict[tuple[str, str, str], list[str]] = defaultdict(list)
+    for name, node in result.nodes.items():
+        for check, code in node.unproven.items():
+            nodes[check, node.unproven_reasons[check], Gap.of(code).remedy].append(name)
+    return [
+        f"{check}, on {'every node' if 1 < len(names) == len(result.nodes) else some(names)}: {why}. {remedy}"
+        for (check, why, remedy), names in nodes.items()
+    ]
 
 
 def _csrs(csrs: list[CsrEntry]) -> Markup:

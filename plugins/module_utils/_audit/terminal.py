@@ -1,0 +1,138 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""What one cluster's audit prints: a row for each node, each cause once and whole, and the verdict."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from .._model.finding import Finding, Severity, grouped, headline, root_causes
+from .._model.objects import Obj
+from .._model.result import NodeResult, Result, not_proven
+from .._model.text import aligned, one_line, plural
+from .._model.wrapping import WIDTH, wrapped
+from .._report.causes import standing
+from .._report.matrix import State, rows
+from .acceptances import Acceptance
+from .triage import COULD_NOT_JUDGE
+from .verdict import Outcome
+
+MOST_HEALTHY_SHOWN = 30
+MOST_LINES_SHOWN = 40
+NARROWEST_COLUMN = 60
+
+Row = tuple[Sequence[str], Sequence[str]]  # its short cells, and the paragraphs of its last column
+
+
+def table(header: Sequence[str], body: list[Row]) -> list[str]:
+    """The last column is wrapped, and never cut. Beside long names it goes below its row."""
+    starts = aligned([[*map(one_line, cells), "|"] for cells in (header[:-1], *(cells for cells, _ in body))])
+    column = len(starts[0]) - 1
+    is_beside = WIDTH - column >= NARROWEST_COLUMN
+    lines = [starts[0][:column] + header[-1] if is_beside else starts[0][:column].rstrip()]
+    for start, (_, paragraphs) in zip(starts[1:], body):
+        last = [line for each in paragraphs for line in wrapped(one_line(each, 2000), column if is_beside else 4)]
+        if last and is_beside:
+            lines += [start[:column] + last[0][column:], *last[1:]]
+        else:
+            lines += [start[:column].rstrip(), *last]
+    return lines
+
+
+def node_lines(result: Result) -> list[str]:
+    """The nodes in trouble first, and then the findings that belong to no node of the audit."""
+    errors = sorted((each for each in result.findings if each.severity is Severity.ERROR), key=lambda x: not x.counts)
+    roots = root_causes(errors, result.failed_nodes)
+    is_root = set(map(id, roots.values()))
+    lesser: dict[str | None, list[Finding]] = defaultdict(list)
+    for each in result.findings:
+        # A node's further errors mostly follow from its first, and are left to the page. All that is missing is said.
+        follows = each.severity is Severity.ERROR and each.node in result.nodes and each.code != COULD_NOT_JUDGE
+        if id(each) not in is_root and not follows:
+            lesser[each.node].append(each)
+    causes, body, healthy = _Causes(result.findings), list[Row](), 0
+    for row in rows(result):
+        said = causes.tell(roots[row.node], row.node) if row.node in roots else []
+        said += _checks(result.nodes[row.node])
+        said += [line for each in lesser.pop(row.node, ()) for line in causes.tell(each, row.node)]
+        healthy += row.state is State.READY and not said
+        if said or healthy <= MOST_HEALTHY_SHOWN:
+            body.append(([row.node, row.state.value], list(dict.fromkeys(said))))
+    for node, findings in lesser.items():
+        name = node or "cluster"
+        body.append(([name, "-"], [line for each in findings for line in causes.tell(each, name)]))
+    lines = table(["NODE", "STATE", "CAUSE"], body) if body else []
+    if healthy > MOST_HEALTHY_SHOWN:
+        lines.append(f"and {healthy - MOST_HEALTHY_SHOWN} more that are ready")
+    return lines
+
+
+class _Causes:
+    """Tells a cause in full for its first node, and points there for the others."""
+
+    def __init__(self, findings: list[Finding]) -> None:
+        self._group_of = {id(each): number for number, group in enumerate(grouped(findings)) for each in group}
+        self._told_for: dict[int, str] = {}
+
+    def tell(self, finding: Finding, name: str) -> list[str]:
+        remarks = [] if finding.severity is Severity.ERROR else [finding.severity.value]
+        remarks += ["accepted"] if finding.accepted else filter(None, [standing(finding)])
+        code = f"{finding.code} ({', '.join(remarks)})" if remarks else finding.code
+        first = self._told_for.setdefault(self._group_of[id(finding)], name)
+        if first != name:
+            return [f"{code}, as for {first}"]
+        needs_action = finding.hint and finding.counts and finding.severity is not Severity.INFO
+        return [f"{code}: {finding.sentence}", *([f"Next: {finding.hint}"] if needs_action else [])]
+
+
+def _checks(node: NodeResult) -> list[str]:
+    names = [check for check, holds in node.checks.items() if holds is False]
+    return [f"Checks that fail: {', '.join(names)}"] if names else []
+
+
+def acceptance_lines(findings: list[Finding], accepted: list[Acceptance]) -> list[str]:
+    """What was accepted, and which acceptances can go."""
+    lines = [
+        f"accepted until {each.accepted['until']}: {each.node or 'cluster'}: {each.code}: {each.accepted['reason']}"
+        for each in findings
+        if each.accepted
+    ]
+    unused = [each for each in accepted if not any(each.covers(found.code, found.node) for found in findings)]
+    return _at_most([*dict.fromkeys(lines), *(f"the acceptance of {each} matches no finding" for each in unused)])
+
+
+def change_lines(changes: list[Obj], since: str) -> list[str]:
+    lines = [f"{each['node'] or 'cluster'}: {each['what']}: {each['before']} -> {each['after']}" for each in changes]
+    return [f"{plural(len(changes), 'change')} since {one_line(since)}", *_at_most(lines, indent=2)]
+
+
+def _at_most(lines: list[str], indent: int = 0) -> list[str]:
+    rest = [f"and {len(lines) - MOST_LINES_SHOWN} more"] if len(lines) > MOST_LINES_SHOWN else []
+    return [part for line in (*lines[:MOST_LINES_SHOWN], *rest) for part in wrapped(one_line(line), indent)]
+
+
+def verdict_lines(result: Result, outcome: Outcome) -> list[str]:
+    return wrapped(f"The audit {outcome}: {_counts(result)}{not_proven(result.nodes.values())}", 0)
+
+
+def message(result: Result) -> str:
+    """The result's `msg`. It names only the causes that count."""
+    findings = [each for each in result.findings if each.counts]
+    has_cause = findings and findings[0].severity is not Severity.INFO
+    cause = f"; {headline(findings, result.failed_nodes)}" if has_cause else ""
+    has_error = has_cause and findings[0].severity is Severity.ERROR
+    return _counts(result) + cause + ("" if has_error else not_proven(result.nodes.values()))
+
+
+def _counts(result: Result) -> str:
+    nodes, findings = result.nodes, result.findings
+    parts = [f"{len(nodes) - len(result.failed_nodes)} of {plural(len(nodes), 'node')} ready"]
+    if unknown := sum(node.is_unknown for node in nodes.values()):
+        parts.append(f"{unknown} could not be judged")
+    if warnings := sum(bool(each.counts) and each.severity is Severity.WARNING for each in findings):
+        parts.append(plural(warnings, "warning"))
+    if accepted := sum(bool(each.accepted) for each in findings):
+        parts.append(f"{plural(accepted, 'finding')} accepted")
+    if known := sum(not each.counts and not each.accepted for each in findings):
+        parts.append(f"{plural(known, 'finding')} known from the baseline")
+    return ", ".join(parts)
