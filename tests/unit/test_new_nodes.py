@@ -170,6 +170,7 @@ def test_a_dead_node_that_comes_back_takes_no_place(openshift):
         world.at(5, world.put, "nodes", make.node("w1", at=-9000))
     result = run(world, 1)
     assert (result["passed"], result["nodes"], world.approved) == (False, {}, [])
+    assert "w1 took no place: a Node has that name. For a new host, delete that Node" in result["msg"]
 
 
 def test_a_dead_nodes_name_is_free_once_its_node_is_deleted():
@@ -187,6 +188,7 @@ def test_on_openshift_a_node_that_another_approver_lets_in_takes_no_place(our_ho
     Host(world, "w1", csr_at=20 if our_host_comes else None)
     result = run(world, 1)
     assert (result["passed"], list(result["nodes"]), let_in(world)) == (our_host_comes, *[["w1"] * our_host_comes] * 2)
+    assert ("w-machine took no place: another approver let it in" in result["msg"]) != our_host_comes
 
 
 def test_invalid_csrs_and_leftovers_take_no_place():
@@ -272,6 +274,7 @@ def test_running_it_again_does_not_count_the_nodes_that_joined_before():
         ["too-few-nodes", "joined-before"],
     )
     assert result["findings"][1]["message"].startswith("w1 joined before this run")
+    assert "w1 took no place: it joined before this run" in result["msg"]
 
 
 @pytest.mark.parametrize("count", [0, 1])
@@ -294,6 +297,7 @@ def test_a_node_whose_run_was_killed_between_its_csrs_is_taken_up_by_the_next(ap
     world.put(CSRS, approved_by(approver, "w1", at=-60), make.csr("w1", "serving", state=serving))
     result = run(world, 1)
     assert (result["passed"], world.approved) == (is_taken_up, ["csr-serving-w1"] * is_taken_up)
+    assert ("give it in `nodes` and lower count" in result["msg"]) != is_taken_up
 
 
 def test_a_csr_that_its_kubelet_has_abandoned_takes_no_place():

@@ -6,6 +6,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator
 
+from .._approval.new_nodes import why_names_took_no_place
 from .._checks.node.joining import unclaimed_csrs
 from .._model.decision import gaps_in
 from .._model.finding import Finding, Outlook, Rank, Severity, Stage, ranked
@@ -115,7 +116,9 @@ def too_few_nodes(case: Case) -> Iterator[Finding]:
         message += f"; these client CSRs are waiting: {some(waiting, 6)}"
         if plan.selector is not None:
             message += ". A selector approves none; name the hosts in `nodes` or `new_nodes`"
-    yield Finding(message, "kubectl get nodes --show-labels; kubectl get csr", "nodes")
+    yield Finding(
+        message, "kubectl get nodes --show-labels; kubectl get csr", "nodes", notes=why_names_took_no_place(case)
+    )
 
 
 @cause(
