@@ -107,9 +107,10 @@ def _offline(job: Job, plan: Plan) -> Result:
         look = Inspection(source, plan, job.timeline, *OCCASIONS, halts=False)
         source.is_network_namespace = lambda name: any(each.namespace == name for each in pod_streams(look.facts, plan))
         look.run()
-        if plan.selector == [] and form.manifest:
-            if not _shows_its_failure(look, form.manifest) and (timeline := timeline_of_wait(job.params["source"])):
-                return _earlier_run(job, timeline)
+        is_whole_bundle = plan.selector == [] and bool(form.manifest)
+        hides_the_failure = is_whole_bundle and not _shows_its_failure(look, form.manifest)
+        if hides_the_failure and (timeline := timeline_of_wait(job.params["source"])):
+            return _earlier_run(job, timeline)
         if not plan.nodes:
             look.include(form.damaged_nodes)
         job.open_folder(plan)
@@ -151,7 +152,7 @@ def assess(job: Job, look: Inspection) -> Result:
         look.approver.review(name, may_approve=False)
         findings += find(look.case(name, run_state), On.AUDIT)
     result = result_of_look(look)
-    job.conclude(look, result, ranked(findings))
+    job.conclude(look, result, ranked(findings), odd_nodes=True)
     return result
 
 

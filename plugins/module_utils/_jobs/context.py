@@ -11,6 +11,7 @@ from functools import partial
 from typing import Any
 
 from .._checks.node.require import PREFIX
+from .._diagnosis.differences import differences
 from .._engine.investigator import EvidenceLimits
 from .._engine.session import Session
 from .._model.errors import InputError
@@ -117,8 +118,13 @@ class Job:
             run = Run(self.module, self.started_at, so_far, self._options, cases, self._versions(), cut_off=True)
             write_ending(RunFolder(self.folder.path, self.folder.mode), run)  # `publish` tells its own gaps
 
-    def conclude(self, session: Session, result: Result, findings: list[Finding], observed: float = 0.0) -> None:
-        """Keeps the bundle where one was collected, and gives the result its findings and messages."""
+    def conclude(
+        self, session: Session, result: Result, findings: list[Finding], observed: float = 0.0, odd_nodes: bool = False
+    ) -> None:
+        """Keeps the bundle where one was collected, and gives the result its findings and messages.
+
+        With `odd_nodes`, usable nodes are held against their pool too, and not only those that failed.
+        """
         investigator = session.investigator
         self.folder.missing += [*session.gaps, *investigator.evidence.gaps]
         if investigator.evidence.hosts:
@@ -130,6 +136,9 @@ class Job:
                 findings = write(findings)
             except Exception as error:  # the bundle's own trouble never replaces the verdict
                 self.folder.missing.append(f"the bundle: {masked_line(repr(error))}")
+        failed = [name for name in result.failed_nodes if not result.nodes[name].is_unknown]
+        usable = [name for name, node in result.nodes.items() if node.ready and odd_nodes]
+        result.note_differences(differences(session.facts, failed, usable))
         self._name_hosts(result)
         result.conclude(findings, observed)
 

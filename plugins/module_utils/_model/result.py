@@ -4,10 +4,11 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import asdict, dataclass, field, fields, replace
 from typing import Any, NamedTuple
 
+from .difference import Difference, notices_of
 from .finding import LONGEST_HEADLINE, Finding, concerning, headline, root_causes
 from .objects import Obj, dicts, mapping
 from .text import Named, one_line, some, span
@@ -82,6 +83,7 @@ class NodeResult:
     kubelet_version: str = ""
     runtime: str = ""
     taints: list[str] = field(default_factory=list)  # the user's own, which fail no check
+    differs: list[Difference] = field(default_factory=list)  # from the healthy nodes of its pool
     inventory_host: str = ""
     timing: Timing | None = None
 
@@ -93,12 +95,14 @@ class NodeResult:
     @classmethod
     def from_dict(cls, data: Obj) -> NodeResult:
         node = cls(**_known(cls, data))
+        node.differs = [Difference(**each) for each in dicts(data, "differs")]
         if "ended_by" in data:
             node.timing = Timing(**{**_known(Timing, data), "ended_by": Ending(data["ended_by"])})
         return node
 
     def as_dict(self) -> Obj:
         data = {key: value for key, value in vars(self).items() if key != "timing"}
+        data["differs"] = [each._asdict() for each in self.differs]
         return {**data, **vars(self.timing), "ended_by": self.timing.ended_by.value} if self.timing else data
 
 
@@ -200,6 +204,11 @@ class Result:
             self.msg = f"{some(self.nodes)}: usable after {span(self.elapsed)}{not_proven(self.nodes.values())}"
         else:
             self.msg = f"{some(self.operators) or 'the cluster'}: healthy after {span(self.elapsed)}"
+
+    def note_differences(self, differences: Mapping[str, list[Difference]]) -> None:
+        for name, found in differences.items():
+            self.nodes[name].differs = found
+        self.notices += notices_of(differences)
 
     def share_of(self, name: str) -> Result:
         """The result as it bears on one node. A run that never came to the node did not pass for it."""

@@ -4,8 +4,10 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
+from collections.abc import Mapping
 from typing import Any
 
+from ..._model.difference import Difference
 from ..._model.gaps import Gap
 from ..._model.objects import Obj
 from ..._model.result import Cluster, CsrEntry, Result
@@ -25,6 +27,7 @@ _HEAD = Markup(
 )
 _MOODS = {True: "good", False: "bad", None: "neutral"}
 MOST_CSRS = 500
+MOST_DIFFERENCES = 200
 
 
 def document(title: str, *body: Any) -> str:
@@ -39,6 +42,7 @@ def render_html(run: Run) -> str:
         ("Timeline", timeline(run, causes.roots, labels) if run.lanes else None),
         ("Changes since the baseline", _changes(details["changes"]) if _has_baseline(details) else None),
         ("Causes", findings.articles(causes.roots, labels, "cause")),
+        ("What differs from the healthy nodes of the pool", _differences(result, labels)),
         ("Other findings" if causes.roots else "Findings", findings.articles(causes.others, labels, "finding")),
         ("Nodes", node_table(result, labels) if result.nodes else None),
         *(budget.sections(details) if run.kind == "budget_info" else ()),
@@ -70,6 +74,21 @@ def _header(run: Run, causes: list[Group]) -> Markup:
 def _headline(run: Run) -> str:
     """A budget's message goes on to its rule and its replays, which have sections of their own."""
     return (budget.headline(run.result.details) if run.kind == "budget_info" else "") or run.result.msg
+
+
+def _differences(result: Result, labels: Mapping[str, str]) -> Markup | None:
+    def shown(value: str | None) -> str:
+        return "missing" if value is None else value or "present"
+
+    nodes: dict[Difference, list[str]] = defaultdict(list)
+    for name, node in result.nodes.items():
+        for each in node.differs:
+            nodes[each].append(labels[name])
+    rows = [
+        [some(names), each.what, shown(each.here), f"{shown(each.usual)} ({each.agreeing} of {each.peers})"]
+        for each, names in list(nodes.items())[:MOST_DIFFERENCES]
+    ]
+    return table(["nodes", "what", "there", "on healthy nodes"], rows, "wide") if rows else None
 
 
 def _not_proven(result: Result) -> list[str]:
