@@ -27,8 +27,8 @@ rules:
   - apiGroups: [machineconfiguration.openshift.io]
     resources: [machineconfigpools]
     verbs: [list]
-  # To ask a pod on each node for an answer. It permits a GET to any port of any pod. Without it `traffic` is
-  # skipped, with a notice.
+  # To ask a pod on each node for an answer. It permits a GET to any port of any pod. Without it `traffic` is not
+  # proven.
   - apiGroups: [""]
     resources: [pods/proxy]
     verbs: [get]

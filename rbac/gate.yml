@@ -53,8 +53,8 @@ rules:
   - apiGroups: [certificates.k8s.io]
     resources: [certificatesigningrequests/approval]
     verbs: [update]
-  # To ask a pod on each node for an answer. It permits a GET to any port of any pod. Without it `traffic` is
-  # skipped, with a notice.
+  # To ask a pod on each node for an answer. It permits a GET to any port of any pod. Without it `traffic` is not
+  # proven.
   - apiGroups: [""]
     resources: [pods/proxy]
     verbs: [get]

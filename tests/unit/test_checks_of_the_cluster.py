@@ -34,6 +34,7 @@ def lagging(expected, *objects, **circumstances):
     return row(expected, daemonset(SDN), pod(SDN, "w1"), operator(Progressing=awaiting(SDN)), *objects, **circumstances)
 
 
+MASTER = {"node-role.kubernetes.io/master": ""}
 EXCUSED = "warns: because of other nodes: old0"
 OF_OPERATORS = {
     "healthy": row("holds", operator()),
@@ -61,7 +62,7 @@ OF_OPERATORS = {
     "nodes that it is not for do not outvote those": lagging(
         "unhealthy",
         daemonset(SDN, nodeSelector=LINUX),
-        *others(DOWN, DOWN),
+        *others(DOWN, DOWN, labels=MASTER),
         node("win1", labels=WINDOWS),
         node("win2", labels=WINDOWS),
     ),
@@ -79,11 +80,11 @@ OF_OPERATORS = {
         EXCUSED, daemonset(SDN, nodeSelector=LINUX), *others(DOWN), name="w9"
     ),
     "it works on one peer": lagging(EXCUSED, *others(DOWN, DOWN, container())),
-    "it works on no peer": lagging("unhealthy", *others(DOWN, DOWN)),
-    "but those are silent": lagging(EXCUSED, *others(DOWN, DOWN, Ready="Unknown")),
-    "their age changes nothing": lagging("unhealthy", *others(DOWN, DOWN, at=2)),
-    "nor does the batch": lagging(
-        "unhealthy", *others(DOWN, DOWN), plan={"nodes": dict.fromkeys(("old0", "old1"), Target())}
+    "it works on this node alone": lagging(EXCUSED, *others(DOWN, DOWN)),
+    "and is down on the control plane": lagging("unhealthy", *others(DOWN, labels=MASTER)),
+    "but that is silent": lagging(EXCUSED, *others(DOWN, DOWN, labels=MASTER, Ready="Unknown")),
+    "it works on no node, and one is to join": lagging(
+        "unhealthy", *others(DOWN, DOWN), pod(SDN, "w1", DOWN), name=NEW_NODE
     ),
     "this node lags too": lagging("unhealthy", *others(DOWN, at=2), pod(SDN, "w1", DOWN)),
     "this node's old pod is still there": lagging(

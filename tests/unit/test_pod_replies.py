@@ -9,7 +9,7 @@ import pytest
 from plugins.module_utils._model.errors import ApiError
 from plugins.module_utils._sources.live import kubeconfig
 from plugins.module_utils._sources.live.api import MEBIBYTE, Api
-from plugins.module_utils._traffic.questions import Reply, classify
+from plugins.module_utils._traffic.asking.questions import Reply, classify
 
 TO_A_POD = "/api/v1/namespaces/a/pods/b:8443/proxy/metrics"
 

@@ -9,6 +9,7 @@ from tests.collection import CHECKOUT
 from tests.support import objects as make
 from tests.support.hosts import Host
 from tests.support.judging import kind_of
+from tests.support.pod_network import PodNetwork
 from tests.support.reports import run_module, write_run
 from tests.support.results import codes
 from tests.support.world import World
@@ -54,6 +55,30 @@ def test_a_released_timeline_opens_for_what_it_holds(tmp_path):
     result = run_module("readiness_info", tmp_path, source=str(CHECKOUT / "tests/samples/format-1/timeline.jsonl"))
     assert {name: node["ready"] for name, node in result["nodes"].items()} == {"quick": True, "broken": False}
     assert "broken: pod-crash-looping: openshift-sdn/sdn-6w4qv" in result["msg"]
+
+
+# What release 1.1.0 wrote of traffic, and what is made of it now.
+OF_RELEASE_1_1 = {
+    "answered": ({"type": "probe", "ok": True, "data": {"pod": "a/b"}}, True, "Services and DNS"),
+    "a short reply": ({"type": "probe", "ok": True, "data": {"warning": "w"}}, True, "full-size packets from it"),
+    "silent peers": ({"type": "probe", "ok": True, "data": {"skipped": True, "warning": "w"}}, True, "it works on no"),
+    "no right": ({"type": "cannot-ask", "why": "no right"}, True, "files"),
+    "no older node": ({"type": "check", "check": "traffic", "holds": True, "reason": "no older node"}, True, "files"),
+    "lost": ({"type": "probe", "ok": False, "data": {"losses": [{"why": "BLOCKED", "seen": "s"}]}}, False, ""),
+}
+
+
+@pytest.mark.parametrize(("record", "ready", "words"), OF_RELEASE_1_1.values(), ids=OF_RELEASE_1_1)
+def test_the_traffic_in_a_timeline_of_release_1_1_is_understood(tmp_path, record, ready, words):
+    world = World()
+    Host(world, member=True)
+    PodNetwork(world, "w1")
+    folder = write_run(world, tmp_path, nodes="w1", stable_for=1, probe_pod=False)
+    *lines, end = [each for each in (folder / "timeline.jsonl").read_text().splitlines() if '"proven"' not in each]
+    old = json.dumps({"t": json.loads(end)["t"], "question": "traffic", "node": "w1", **record})
+    (folder / "timeline.jsonl").write_text("\n".join([*lines, old, end, ""]))
+    node = rerun(folder)["nodes"]["w1"]
+    assert (node["ready"], node["unproven_reasons"].get("traffic", "").startswith(words)) == (ready, True)
 
 
 @pytest.mark.parametrize(

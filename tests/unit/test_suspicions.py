@@ -116,6 +116,25 @@ def test_nothing_else_ends_the_wait(world, stage):
     assert world.run(nodes="w1", fail_fast=True, timeout=400)["elapsed"] == approx(400, abs=1)
 
 
+def dead_node(world):
+    config = {"state": "Unreconcilable", "reason": "disks changed"}
+    world.put("nodes", make.node("w1", at=-9000, config=config, Ready="Unknown"))
+    world.put("leases", make.lease("w1", -3000))
+
+
+LEFT_BY_AN_EARLIER_TRY = {
+    "a CSR under its old name": lambda world: world.put(CSRS, make.csr("w1.example.test", at=-600)),
+    "a dead Node that was Unreconcilable": dead_node,
+}
+
+
+@pytest.mark.parametrize("leave", LEFT_BY_AN_EARLIER_TRY.values(), ids=LEFT_BY_AN_EARLIER_TRY)
+def test_what_an_earlier_try_left_does_not_end_the_wait_for_a_slow_host(world, leave):
+    leave(world)
+    Host(world, csr_at=100)
+    assert world.run(nodes="w1", fail_fast=True)["passed"]
+
+
 def test_a_cause_that_heals_within_the_minute_does_not(world):
     host = Host(world, member=True)
     host.set_node(config={"state": "Unreconcilable"})

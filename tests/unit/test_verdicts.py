@@ -248,7 +248,7 @@ FAILS = {
         "on another node, m0",
     ),
     "a DaemonSet is down on most older nodes": (
-        [*older_nodes(CRASHING, CRASHING), operator(Degraded=awaiting(SDN))],
+        [*older_nodes(CRASHING, CRASHING), node("old0", labels=MASTERS), operator(Degraded=awaiting(SDN))],
         "pod-crash-looping",
         "on another node, old0",
     ),

@@ -38,7 +38,7 @@ READER = ["_model/pkcs10.py", "_model/csr_request.py"]
 POLICY = [f"_approval/{name}.py" for name in ("policy", "refusals", "addresses", "cluster_network")]
 APPROVER = ["_approval/approver.py", "_approval/places.py"]
 APPROVAL_TESTS = [f"test_{name}.py" for name in ("csr_request", "csr_policy", "approver", "new_nodes", "timeline")]
-CHECKS = ["_checks/**/*.py", "_traffic/check.py", "_traffic/questions.py"]
+CHECKS = ["_checks/**/*.py", "_traffic/check.py", "_traffic/asking/questions.py"]
 VERDICT_TESTS = (
     *("checks_of_a_node", "checks_of_pods", "checks_of_the_cluster", "checks_of_traffic", "verdicts"),
     *("platform_pods", "traffic", "probe_pod", "progress", "simulated_rollouts", "single_look"),

@@ -35,16 +35,22 @@ class Confirmer:
         finished = [each for each in undecided if each.wait.window_ends_at <= now]
         if not may_close or len(finished) < len(undecided):
             self.closing_since = None
+            self._expect_end(max((each.wait.window_ends_at for each in undecided), default=math.inf))
             self._confirm({each: each.wait.window_ends_at for each in finished}, len(trackers))
             return False
         if self.closing_since is None:
             self.closing_since = now
+            self._expect_end(math.inf)
         passed = [each for each in trackers if each.wait.passed]
         for each in passed:
             if failing_checks(each.decision):
                 each.interrupt("")
         candidates = [each for each in passed if each.wait.passed] + finished
         return self._confirm(dict.fromkeys(candidates, self.closing_since), len(trackers))
+
+    def _expect_end(self, at: float) -> None:
+        for effect in self._session.effects:
+            effect.expect_end(at)
 
     def _confirm(self, as_of: dict[Tracker, float], count: int) -> bool:
         session, now, timeout = self._session, self._session.facts.elapsed, self._session.plan.limits.timeout
@@ -53,6 +59,7 @@ class Confirmer:
         unconfirmed = {}
         for tracker, moment in as_of.items():
             patience = min(PATIENCE, max(timeout - moment, 0) + PATIENCE_PAST_TIMEOUT) + count * PATIENCE_FOR_EACH_NODE
+            patience += max((each.time_to_confirm(tracker.name) for each in session.effects), default=0.0)
             if verified_at >= moment and tracker.is_usable and not self._doubting(tracker, moment):
                 if not tracker.wait.passed:
                     tracker.confirm()

@@ -89,7 +89,8 @@ class Observer:
             self._timeline.add(facts.elapsed, "server", epoch=round(message.epoch, 3), names=sorted(facts.api_names))
         else:
             facts.partial, facts.lists_are_whole = message.partial, message.lists_are_whole
-            facts.cannot_ask.update(message.cannot_ask)
+            for question, why in message.cannot_ask.items():
+                facts.set_cannot_ask(question, why)
             facts.lease_moved.update(message.lease_moved)
             for (question, node), answer in message.answers.items():
                 facts.set_answer(question, node, answer)

@@ -182,8 +182,10 @@ def _operators(session: Session) -> dict[str, OperatorResult]:
 
 
 def _notice_of(check: str, verdict: Verdict) -> str:
-    if verdict.gap is None or verdict.gap in _ONLY_IN_THE_LINE:
+    if verdict.gap is None:
         return verdict.notice
+    if verdict.gap in _ONLY_IN_THE_LINE:
+        return ""
     detail = f" ({verdict.notice})" if verdict.notice else ""
     return f"`{check}` is not proven: {verdict.message}{detail}. {verdict.gap.remedy}"
 

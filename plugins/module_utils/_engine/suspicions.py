@@ -8,7 +8,8 @@ from dataclasses import dataclass, field, replace
 
 from .._model.evidence import log_keys
 from .._model.facts import KUBELET
-from .._model.finding import Finding, Outlook, Severity, Stage, ranked
+from .._model.finding import Finding, Outlook, Severity, ranked
+from .._model.objects import parse_time
 from .._model.text import one_line
 from .._rulebook.diagnose import causes_of, read_evidence
 from .._rulebook.evidence_needed import gives_logs, is_silent_host
@@ -121,8 +122,8 @@ class Suspicions:
         ]
         self._say(case.name, record, min(standing, key=lambda each: each.position, default=None))
         for key, each in suspects.items() if case.plan.fail_fast else ():
-            is_own = not each.elsewhere and each.stage > Stage.ACCESS
-            if each.outlook is Outlook.LASTING and is_own and now - record.since[key] >= LASTING_FOR:
+            has_stood = now - max(record.since[key], tracker.last_progress.at) >= LASTING_FOR
+            if each.outlook is Outlook.LASTING and has_stood and _is_about_this_attempt(case, each):
                 tracker.give_up()
 
     def _say(self, name: str, record: Record, root: Finding | None) -> None:
@@ -136,3 +137,13 @@ class Suspicions:
         record.said = key
         said = {"code": root.code, "message": root.sentence} if root else {"code": None}
         self._session.timeline.add(self._session.facts.elapsed, "suspicion", node=name, **said)
+
+
+def _is_about_this_attempt(case: Case, finding: Finding) -> bool:
+    """While the host is silent, all that the cluster holds under its name may be what an earlier try has left."""
+    if finding.elsewhere or finding.is_of_access:
+        return False
+    if not is_silent_host(case.facts, case.name) or finding.object == f"host/{case.name}":
+        return True
+    # Timestamps and the server's clock are each good to a second.
+    return not case.node and (parse_time(finding.since or "") or 0.0) >= case.facts.epoch - 2

@@ -7,13 +7,10 @@ from collections.abc import Mapping
 
 from .._approval.policy import Ruling
 from .._checks.machine_config.pools import pools_of
-from .._model.decision import Usable, Waiting, decide, failing_checks, gaps_in
-from .._model.gaps import Gap
-from .._model.nodes import boot_id
-from .._model.objects import text
+from .._model.decision import Usable, Waiting, decide, failing_checks
 from .._model.plan import CLUSTER
 from .._model.result import Decision
-from .._model.verdict import State, Verdict
+from .._model.verdict import Verdict
 from .._rules.case import Progress
 from .._rules.registry import CHECKS, Scope
 from .announcer import Announcer
@@ -21,6 +18,7 @@ from .budget import Signal, Waits
 from .lanes import Lane
 from .progress import StepsTaken, csr_milestones
 from .session import Session
+from .window import Window
 
 _SAID = {"registered": "registered", "serving": "kubelet serving", "ready": "Ready", "network": "network pods ready"}
 
@@ -43,10 +41,7 @@ class Tracker:
         self.is_excused = self.has_lost_a_window = False
         self._steps = StepsTaken(self._facts, self._plan, name)
         self._started = self._paused = False
-        # As they were when its stable window opened:
-        self._window: dict[str, object] = {}
-        self._gaps: dict[str, Gap] = {}
-        self._running: set[str] = set()  # the checks whose trial was under way
+        self._window: Window | None = None
         self._approvals_said: set[str] = set()
 
     @property
@@ -123,39 +118,15 @@ class Tracker:
         elif changed := self._changed():
             self.interrupt(changed)
         if not self.awaited and self.wait.holding_since is None:
-            self._window, self._gaps = self._must_not_change(), gaps_in(self.verdicts)
-            self._running = {check for check, each in self.verdicts.items() if each.under_way}
+            self._window = Window(self._facts, self._plan, self.name, self.verdicts)
             self._signal(Signal.HOLD)
             if not self.wait.outcome:
                 self.milestones["usable"] = self._facts.elapsed
 
     def _changed(self) -> str:
         """Why the open window must start again although every check may still hold."""
-        if self.wait.holding_since is None:
-            return ""
-        for check, gap in gaps_in(self.verdicts).items():
-            if check in self._running:
-                self._gaps.setdefault(check, gap)
-            # A reason why there is no proof must last a whole window, so that a passing one excuses nobody.
-            if check not in self._gaps:
-                return f"{check} could no longer be proven: {self.verdicts[check].message}"
-        self._running -= {check for check in self._running if not self.verdicts[check].under_way}
-        return next((what for what, value in self._must_not_change().items() if self._window.get(what) != value), "")
-
-    def _must_not_change(self) -> dict[str, object]:
-        node = self._facts.node(self.name)
-        found: dict[str, object] = {
-            "the Node was registered again": text(node, "metadata", "uid"),
-            "the node rebooted": boot_id(node),
-        }
-        for check in self._plan.checks:
-            if steady := CHECKS[check].must_not_change:
-                found.update(steady(self._facts, self._plan, self.name))
-        if not self.wait.passed:
-            found["a check began or ceased to apply"] = [
-                check for check, each in self.verdicts.items() if each.state is State.NOT_APPLICABLE
-            ]
-        return found
+        is_open = self.wait.holding_since is not None
+        return self._window.why_broken(self.verdicts) if is_open and self._window else ""
 
     def _note_progress(self, rulings: list[Ruling]) -> None:
         if not self._started and self._steps.is_under_way(rulings):

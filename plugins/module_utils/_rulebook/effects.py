@@ -7,7 +7,7 @@ from .._approval.cluster_network import ClusterNetworkReader
 from .._checks.cluster.server_version import ServerVersion
 from .._checks.node.kubelet_asker import KubeletProber
 from .._rules.effect import Effect
-from .._traffic.asker import TrafficAsker
+from .._traffic.asking.asker import TrafficAsker
 from .._traffic.probe.runner import ProbePods
 
 EFFECTS: tuple[type[Effect], ...] = (ServerVersion, ClusterNetworkReader, KubeletProber, TrafficAsker, ProbePods)

@@ -8,15 +8,17 @@ from __future__ import annotations
 
 import json
 import math
-from collections.abc import Callable, Generator, Hashable
+from collections.abc import Callable, Generator, Hashable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import NamedTuple, TypeVar, Union
+from functools import partial
+from typing import Generic, NamedTuple, TypeVar, Union
 
 from .._model.messages import Replied, Request, Source
 from .._model.objects import Obj
 
 T = TypeVar("T")
+K = TypeVar("K", bound=Hashable)
 
 
 class Pause(NamedTuple):
@@ -74,10 +76,14 @@ class Conversations:
                 self.resume_due()
 
     def resume_due(self) -> None:
-        now = self._source.now()
-        for key, each in list(self._open.items()):
-            if self._open.get(key) is each and (each.resumes_at <= now or (each.until and each.until.holds())):
-                self._resume(key)
+        """Until none is due, since one may bring about what another waits for."""
+        now, has_resumed = self._source.now(), True
+        while has_resumed:
+            has_resumed = False
+            for key, each in list(self._open.items()):
+                if self._open.get(key) is each and (each.resumes_at <= now or (each.until and each.until.holds())):
+                    self._resume(key)
+                    has_resumed = True
 
     def _resume(self, key: Hashable) -> None:
         before = self._open[key]
@@ -97,6 +103,35 @@ class Conversations:
             for request in step:
                 self._asker[id(request)] = key
                 self._source.send(request)
+
+
+class SharedResults(Generic[T]):
+    """Runs an exchange once for all the conversations that need its result at about the same time."""
+
+    def __init__(self, conversations: Conversations, now: Callable[[], float]) -> None:
+        self._conversations, self._now = conversations, now
+        self._results: dict[Hashable, tuple[float, T]] = {}  # each with the time at which it came
+
+    def begin(self, key: Hashable, steps: Steps[T], since: float) -> None:
+        """Unless it is running, or has ended since then."""
+        is_recent = key in self._results and self._results[key][0] >= since
+        if not is_recent and (self, key) not in self._conversations:
+            self._conversations.start((self, key), self._keep(key, steps))
+
+    def gather(self, wanted: Mapping[K, Steps[T]], since: float) -> Steps[dict[K, T]]:
+        for key, steps in wanted.items():
+            self.begin(key, steps, since)
+        for key in wanted:
+            if (self, key) in self._conversations:
+                yield Until(partial(self._has_result, key, self._results.get(key)))
+        return {key: self._results[key][1] for key in wanted}
+
+    def _has_result(self, key: Hashable, earlier: object) -> bool:
+        return self._results.get(key) is not earlier
+
+    def _keep(self, key: Hashable, steps: Steps[T]) -> Steps[None]:
+        result = yield from steps
+        self._results[key] = self._now(), result
 
 
 def json_of(replied: Replied) -> Obj:

@@ -63,6 +63,13 @@ class Effect:
         """Whether its answers are fresh enough for the run to return with a pass for this node."""
         return True
 
+    def expect_end(self, at: float) -> None:
+        """The run will want its confirmation then, if nothing breaks. Infinite while that cannot be foreseen."""
+
+    def time_to_confirm(self, name: str) -> float:
+        """How long a confirmation may take, where that is more than a request does."""
+        return 0.0
+
     def ask_again(self, name: str) -> None:
         """Called every little while for a node that it does not confirm."""
 

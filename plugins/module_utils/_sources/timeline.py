@@ -21,7 +21,9 @@ from .._model.messages import Changed, Collected, Failed, Listed, Message, Recor
 from .._model.objects import Obj, key_of, mapping, number, parse_time, text
 from .._model.streams import Stream, Visibility
 from .._state.timeline import FILE_NAME, FORMAT_VERSION
+from .._traffic.trial import TRAFFIC
 from .recorded import RecordedSource
+from .timeline_of_1_1 import migrated, tells_of_skipped_traffic
 
 MAX_LINE = 128 << 20
 _DAMAGED = (ValueError, KeyError, TypeError, AttributeError, RecursionError)
@@ -120,7 +122,9 @@ class TimelineSource(RecordedSource):
         elif kind == "probe":
             answer = Answer(bool(record["ok"]), text(record, "detail"), self._now, record.get("data"))
             key = (text(record, "question") or KUBELET, text(record, "node"))
-            yield Recorded({key: None if record["ok"] is None else answer}, {}, {}, False)
+            yield Recorded({key: None if record["ok"] is None else migrated(key[0], answer)}, {}, {}, False)
+        elif tells_of_skipped_traffic(record):
+            yield Recorded({}, {TRAFFIC: "the run skipped it"}, {}, False)
         elif kind == "cannot-ask":
             yield Recorded({}, {text(record, "question"): text(record, "why")}, {}, False)
         elif kind == "evidence":

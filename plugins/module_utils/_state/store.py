@@ -78,11 +78,14 @@ class Store(Facts):
             said = {"ok": answer.ok, "detail": answer.detail, "data": answer.data} if answer else {"ok": None}
             self._timeline.add(self.elapsed, "probe", question=question, node=node, **said)
 
-    def give_up_asking(self, question: str, why: str) -> None:
-        self.cannot_ask[question] = why
-        for key in [key for key in self.answers if key[0] == question]:
-            self.set_answer(*key, None)
-        self._timeline.add(self.elapsed, "cannot-ask", question=question, why=why)
+    def set_cannot_ask(self, question: str, why: str) -> None:
+        """Good answers lapse, since they can no longer be confirmed. Bad ones stand. An empty `why` takes it back."""
+        if self.cannot_ask.pop(question, "") != why:
+            self._timeline.add(self.elapsed, "cannot-ask", question=question, why=why)
+        if why:
+            self.cannot_ask[question] = why
+            for key in [key for key, answer in self.answers.items() if key[0] == question and answer.ok]:
+                self.set_answer(*key, None)
 
     def _forget(self, kind: str, key: str, new: Obj | None) -> None:
         old = self.objects[kind].get(key)

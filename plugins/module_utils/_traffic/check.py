@@ -1,32 +1,36 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""The check `traffic`: packets cross the pod network to the node and back. The engine asks, and this judges."""
+"""The check `traffic`: packets cross the pod network to the node and back. It judges what the two trials showed."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 
-from .._model.facts import Answer, Facts
+from .._model.facts import Facts
 from .._model.gaps import Gap
-from .._model.nodes import is_windows
-from .._model.objects import dicts, text
 from .._model.plan import Plan
-from .._model.streams import DAEMONSETS, Stream
-from .._model.verdict import Problem, State, Verdict, holds_unless, unknown, unproven
+from .._model.streams import DAEMONSETS
+from .._model.verdict import HOLDS, Problem, Verdict, holds_unless, unknown, unproven
 from .._rules.registry import Needs, Right, Role, Streams, check
-from .losses import Loss, Why
-from .probe.script import CLUSTER_DNS
-from .questions import askable_pods, peers, pod_streams, questions
+from .asking.questions import askable_pods, pod_streams
+from .losses import Aspect, Loss, Why
+from .probe.targets import dns_streams, why_no_probe
+from .trial import PROBE, TRAFFIC, Trial
 
-# The questions, as Facts keeps their answers. An answer's data may hold "losses", "skipped" and "warning".
-TRAFFIC, PROBE = "traffic", "probe pod"
-
+# All that the check must prove, in the words that say what is left out.
+_WORDS = {
+    Aspect.REACH: "the way between nodes",
+    Aspect.FULL_SIZE_TO: "full-size packets to it",
+    Aspect.FULL_SIZE_FROM: "full-size packets from it",
+    Aspect.SERVICE: "Services",
+    Aspect.DNS: "DNS",
+}
 _ASKERS = (Role.GATE, Role.AUDIT)
 _TO_PROBE = "To run the probe pod, and to remove it and what a killed run has left."
 _NEEDS = Needs(
     helpful=(
         DAEMONSETS,
         Streams("pods", pod_streams),
-        Streams("pods", lambda facts, plan: [CLUSTER_DNS] if plan.probe_pod else []),
+        Streams("pods", dns_streams),
     ),
     fields={
         "pods": ("status.podIP",),
@@ -41,7 +45,7 @@ _NEEDS = Needs(
             "",
             "pods/proxy",
             "To ask a pod on each node for an answer. It permits a GET to any port of any pod. Without it `traffic` "
-            "is skipped, with a notice.",
+            "is not proven.",
             _ASKERS,
         ),
         Right("get", "config.openshift.io", "networks", "To name the pod network's MTU.", _ASKERS, ("cluster",)),
@@ -55,73 +59,69 @@ _NEEDS = Needs(
 @check(
     "traffic",
     57,
-    "Packets cross the pod network to the node and back, full-size ones too: a pod that the node has answers through "
-    "the API server, if an older node's does. With `probe_pod`, a pod on the node also reaches another node, a "
-    "Service and DNS. See [Traffic](traffic.md).",
+    "Packets cross the pod network to the node and back, full-size ones too, and a pod on the node reaches another "
+    "node, a Service and DNS. See [Traffic](traffic.md).",
     needs=_NEEDS,
     skipped_with=("network", "ready"),
 )
 def traffic(facts: Facts, plan: Plan, name: str) -> Verdict:
-    answer = facts.answer(TRAFFIC, name)
-    # Files hold an answer where they come from a run of the gate. A loss stands although the older nodes go away.
-    stands = answer and (facts.partial or dicts(answer.data, "losses"))
-    not_asked = None if stands else why_not_asked(facts, plan, name)
-    verdicts = [not_asked or _verdict(answer, "its pod")]
-    if plan.probe_pod or facts.answer(PROBE, name):
-        verdicts.append(_probe_verdict(facts, name))
-    if problems := list(_merged([problem for each in verdicts for problem in each.problems])):
-        return holds_unless(problems)
-    for state in (State.UNKNOWN, State.HOLDS):
-        # The probe pod shows all that the API server's question does, and more.
-        if found := [each for each in verdicts if each.state is state]:
-            return found[-1]
-    return verdicts[0]
-
-
-def why_not_asked(facts: Facts, plan: Plan, name: str) -> Verdict | None:
-    """The verdict on a node whose pods cannot be asked now."""
-    if facts.partial:
-        return unproven(Gap.NOT_IN_FILES)
-    if TRAFFIC in facts.cannot_ask:
-        return unproven(Gap.NO_RIGHT_TO_PODS)
-    readable: list[Stream] = [
-        stream for stream in (DAEMONSETS, *pod_streams(facts, plan)) if facts.status(stream).http_status != 403
-    ]
-    if unseen := facts.unseen(*readable):
+    asked, probed = _asked(facts, plan, name), _probed(facts, plan, name)
+    trials = [each for each in (asked, probed) if each]
+    if losses := [loss for each in trials for loss in each.losses]:
+        return holds_unless(_problems(losses))
+    if unseen := _unseen(facts, plan):
         return unseen
-    own = askable_pods(facts, name)
-    if not own:
-        if questions(facts):
-            return unproven(Gap.NO_POD_TO_ASK)
-        return unproven(Gap.NO_POD_TO_ASK)
-    if not any(peers(facts, plan, name, daemonset) for daemonset in own):
-        return unproven(Gap.NO_PEER)
-    return None
+    proven = {aspect for each in trials for aspect in each.proven}
+    missing = [aspect for aspect in _WORDS if aspect not in proven]
+    for each in trials if missing else ():
+        if each.came_to_nothing:
+            return unknown(each.detail)
+    if not asked or not probed:
+        return unknown(f"{'the probe pod' if asked else 'its pod'} has not answered yet", under_way=True)
+    return _not_proven(asked, probed, missing) if missing else HOLDS
 
 
-def _probe_verdict(facts: Facts, name: str) -> Verdict:
-    if PROBE in facts.cannot_ask:
-        return unproven(Gap.PROBE_NOT_IN_A_LOOK)
-    if is_windows(facts.node(name)):
-        reason = "it needs Linux"
-        return holds_unless([Problem(Why.NO_PROBE, reason, [Loss(Why.NO_PROBE.name, reason)])])
-    return _verdict(facts.answer(PROBE, name), "the probe pod")
+def _asked(facts: Facts, plan: Plan, name: str) -> Trial | None:
+    """None while the answer is to come."""
+    if trial := Trial.of(facts.answer(TRAFFIC, name)):
+        return trial
+    if facts.partial or TRAFFIC in facts.cannot_ask:
+        return Trial(gap=Gap.NOT_IN_FILES)
+    if askable_pods(facts, name):
+        return None
+    is_forbidden = any(facts.status(each).http_status == 403 for each in (DAEMONSETS, *pod_streams(facts, plan)))
+    return Trial(gap=Gap.NO_RIGHT_TO_LIST if is_forbidden else Gap.NO_POD_TO_ASK)
 
 
-def _verdict(answer: Answer | None, who: str) -> Verdict:
-    if answer is None:
-        return unknown(f"{who} has not answered yet")
-    if losses := [Loss(**each) for each in dicts(answer.data, "losses")]:
-        return holds_unless(Problem(Why[each.why], each.seen, [each]) for each in losses)
-    if not answer.ok:
-        return unknown(answer.detail)
-    if answer.data and answer.data.get("skipped"):
-        return unproven(Gap.WORKS_ON_NO_NODE, notice=answer.detail)
-    return Verdict(State.HOLDS, answer.detail, notice=text(answer.data, "warning"))
+def _probed(facts: Facts, plan: Plan, name: str) -> Trial | None:
+    if trial := Trial.of(facts.answer(PROBE, name)):
+        return trial
+    gap = why_no_probe(facts, plan, name)
+    if gap and plan.probe_pod and plan.probe_pod.is_required and not facts.is_one_look and not _unseen(facts, plan):
+        return Trial(losses=(Loss(Why.NO_PROBE.name, f"{gap.words}. {gap.remedy}"),))
+    return Trial(gap=gap) if gap else None
 
 
-def _merged(problems: list[Problem]) -> Iterator[Problem]:
-    """One problem for each reason, with all that was seen of it."""
+def _unseen(facts: Facts, plan: Plan) -> Verdict | None:
+    """Until these are read, it is not known whether there is a pod to ask."""
+    streams = [] if facts.partial else [DAEMONSETS, *pod_streams(facts, plan)]
+    return facts.unseen(*(each for each in streams if facts.status(each).http_status != 403))
+
+
+def _not_proven(asked: Trial, probed: Trial, missing: list[Aspect]) -> Verdict:
+    has_nothing = len(missing) == len(_WORDS)
+    # The probe pod can prove everything, so its reason is the one to give, unless it was never sent.
+    reason = asked if has_nothing and not probed.proven and probed.gap is not Gap.PROBE_REFUSED else probed
+    gap = reason.gap or Gap.SHORT_REPLIES
+    if has_nothing:
+        return unproven(gap, notice=reason.detail)
+    *others, last = (_WORDS[each] for each in missing)
+    what = f"{', '.join(others)} and {last}" if others else last
+    return unproven(gap, f"{what}: {gap.words}", in_part=True, notice=reason.detail)
+
+
+def _problems(losses: list[Loss]) -> Iterator[Problem]:
+    """One for each reason, with all that was seen of it."""
     for why in Why:
-        if losses := [loss for each in problems if each.reason is why for loss in each.subject]:
-            yield Problem(why, ", and ".join(each.seen for each in losses), losses)
+        if found := [each for each in losses if each.why == why.name]:
+            yield Problem(why, ", and ".join(each.seen for each in found), found)

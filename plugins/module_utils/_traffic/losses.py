@@ -10,6 +10,7 @@ from typing import NamedTuple
 from .._checks.pods.network import network_type
 from .._model.finding import Finding, Outlook, Rank, Stage
 from .._model.join_steps import Step
+from .._model.text import Named
 from .._model.verdict import Problem, Reason
 from .._rules.case import Case
 from .._rules.registry import cause
@@ -42,6 +43,27 @@ class Why(Reason):
     NO_PROBE = auto()
 
 
+class Aspect(Named):
+    """What a trial can prove, and a loss can speak against."""
+
+    REACH = "reach"
+    FULL_SIZE_TO = "full size to"
+    FULL_SIZE_FROM = "full size from"
+    SERVICE = "service"
+    DNS = "dns"
+    PROBE_RUNS = "probe runs"
+
+
+_ASPECTS = {
+    (Why.BLOCKED.name, ""): Aspect.REACH,
+    (Why.TOO_LARGE.name, TO_THE_NODE): Aspect.FULL_SIZE_TO,
+    (Why.TOO_LARGE.name, FROM_THE_NODE): Aspect.FULL_SIZE_FROM,
+    (Why.NO_SERVICE.name, ""): Aspect.SERVICE,
+    (Why.NO_DNS.name, ""): Aspect.DNS,
+    (Why.NO_PROBE.name, ""): Aspect.PROBE_RUNS,
+}
+
+
 class Loss(NamedTuple):
     """It is kept in an Answer as a dict, so its fields have JSON's types."""
 
@@ -51,6 +73,11 @@ class Loss(NamedTuple):
     passes: int = 0  # the largest packet that is known to pass
     mtu: int = 0  # of the pod network
     port: int = 0  # the overlay's, where the cluster has set one
+    between_workers: bool = False  # the way to the control plane's nodes is sound
+
+    @property
+    def aspect(self) -> Aspect:
+        return _ASPECTS[self.why, self.direction]
 
 
 def largest_passing(passed: set[int]) -> int:
@@ -71,7 +98,7 @@ def _evidence(problem: Problem) -> str:
     "traffic-blocked",
     Rank(Stage.TRAFFIC, 10),
     Why.BLOCKED,
-    means="No packet crosses the pod network to the node and back, while an older node's do.",
+    means="No packet crosses the pod network to the node and back, while another node's do.",
     advice="Let the overlay's UDP port through the host's firewall and the network, both ways. If it is open, try "
     "without checksum offload: `ethtool -K INTERFACE tx off`.",
     steps=(Step.TRAFFIC,),
@@ -95,7 +122,7 @@ def traffic_blocked(case: Case, problem: Problem) -> Iterator[Finding]:
     Why.TOO_LARGE,
     means="Small packets cross the pod network, and full-size ones are lost. TLS handshakes and downloads hang.",
     advice="The node's interface and every hop to the other nodes must carry the pod network's MTU plus the overlay's "
-    "header: 50 bytes for VXLAN, 100 for OVN-Kubernetes. Compare `ip link` with an older node's, and the switch ports.",
+    "header: 50 bytes for VXLAN, 100 for OVN-Kubernetes. Compare `ip link` with another node's, and the switch ports.",
     steps=(Step.TRAFFIC,),
     says_why=True,
 )
@@ -145,7 +172,7 @@ def dns_failing(case: Case, problem: Problem) -> Iterator[Finding]:
     "probe-not-possible",
     Rank(Stage.TRAFFIC, 50),
     Why.NO_PROBE,
-    means="`probe_pod` was asked for, and the pod could not be run.",
+    means="The probe pod was admitted and does not run on the node, or `probe_pod` is true and it cannot be started.",
     advice="Bind the ClusterRole `nodegate-probe`. Give a `probe_image` with bash that the node can pull, or a "
     "`probe_namespace` where pods may be made.",
 )

@@ -7,6 +7,7 @@ import re
 from collections.abc import Mapping
 
 from ..._model.facts import Facts
+from ..._model.nodes import is_control_plane
 from ..._model.objects import text
 from ..._model.operators import complaints
 from ..._model.plan import NEW_NODE, Plan
@@ -36,7 +37,7 @@ def other_nodes(facts: Facts, plan: Plan, name: str) -> str:
         runs_here = bool(pods) or should_run(facts, daemonset, node or _A_NEW_WORKER)
         if (
             not runs_here
-            or _works_on_no_peer(facts, key, name)
+            or _is_the_clusters_trouble(facts, key, name)
             or name in lagging_nodes(facts, key)
             or not all(is_current(daemonset, pod) for pod in pods)
         ):
@@ -68,15 +69,15 @@ def lagging_nodes(facts: Facts, key: str) -> Mapping[str, bool]:
     return facts.for_each_node(("lagging", key), PLACEMENT, lags)
 
 
-def _works_on_no_peer(facts: Facts, key: str, name: str) -> bool:
-    """Then it is the cluster's trouble, and will be this node's. One peer alone is no trend."""
-    down = 0
+def _is_the_clusters_trouble(facts: Facts, key: str, name: str) -> bool:
+    """It works on no peer: on none of the control plane's either, or this node is yet to show that it can work."""
+    daemonset, down = facts.all(DAEMONSETS)[key], []
     for other in peers(facts, name):
         if other in lagging_nodes(facts, key):
-            down += 1
-        elif pods_of(facts, facts.all(DAEMONSETS)[key], other):
+            down.append(facts.node(other))
+        elif pods_of(facts, daemonset, other):
             return False
-    return down >= 2
+    return any(map(is_control_plane, down)) or (len(down) >= 2 and not pods_of(facts, daemonset, name))
 
 
 def _complained_of(facts: Facts) -> tuple[str, ...]:

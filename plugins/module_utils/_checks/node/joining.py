@@ -4,6 +4,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 from enum import auto
 
 from ..._approval.new_nodes import who_waits_for_its_place
@@ -110,7 +111,9 @@ def node_name_mismatch(case: Case, problem: Problem) -> Iterator[Finding]:
     for other in (alike or sorted(name for name in asked if short_name(name) == "localhost"))[:1]:
         is_surely_ours = other in asked and short in (other, case.name) and short_name(other) == short
         how = "a CSR asks for" if other in asked else "a Node is registered as"
-        yield mismatch(case.name, other, how, Outlook.LASTING if is_surely_ours else Outlook.MAY_HEAL)
+        found = mismatch(case.name, other, how, Outlook.LASTING if is_surely_ours else Outlook.MAY_HEAL)
+        asked_at = max((csr.created for csr in case.facts.csrs_for(other)), default=0.0)
+        yield replace(found, since=timestamp(asked_at)) if other in asked else found
 
 
 def mismatch(expected: str, other: str, how: str, outlook: Outlook | None = None) -> Finding:

@@ -16,7 +16,7 @@ from ..._model.verdict import Verdict
 from ..._rules.effect import EVERYONE, FRESH_FOR, Effect, Surroundings
 from .serving import has_just_bootstrapped, newest_serving_csr
 
-PERMISSION = "get nodes/proxy"
+_ASK_WHILE_DENIED_EVERY = 10.0  # one kubelet, since a restarting API server refuses for a while too
 _FIRST_DELAY, _LONGEST_DELAY = 0.1, 5.0
 # A kubelet loads a certificate within this time of its issue, so until then it is asked at this shorter delay.
 _LOADING_TIME, _DELAY_WHILE_LOADING = 60.0, 0.25
@@ -46,10 +46,15 @@ class KubeletProber(Effect):
         self._schedules: dict[str, Schedule] = {}
         self._allowance, self._allowance_at = 16.0, 0.0
         self._sent = 0
+        self._denied_at = -math.inf
 
     @property
     def _is_on(self) -> bool:
-        return "serving" in self.plan.checks and KUBELET not in self.facts.cannot_ask
+        return "serving" in self.plan.checks and not self._is_denied
+
+    @property
+    def _is_denied(self) -> bool:
+        return KUBELET in self.facts.cannot_ask
 
     @property
     def next_due(self) -> float:
@@ -66,7 +71,7 @@ class KubeletProber(Effect):
         boot = (text(node, "metadata", "uid"), boot_id(node))
         if name in self._schedules and self._schedules[name].boot != boot:
             self.forget(name)
-        if not node or not self._is_on or self._answers(name):
+        if not node or "serving" not in self.plan.checks or self._answers(name):
             return
         csr = newest_serving_csr(facts, name)
         certificate = csr.name if csr and csr.issued else ""
@@ -94,18 +99,25 @@ class KubeletProber(Effect):
     def confirms(self, name: str, held_since: float, as_of: float) -> bool:
         """A dead kubelet's Lease looks live for longer than a default window lasts, so a pass needs a fresh sign."""
         facts, plan = self.facts, self.plan
-        if "serving" in plan.checks and KUBELET in facts.cannot_ask and facts.lease(name):
-            must_move = "live" in plan.checks and plan.limits.stable_for >= lease_duration(facts.lease(name)) / 2
-            return not must_move or facts.lease_moved.get(name, -math.inf) >= held_since
+        if self._is_denied:
+            lease = facts.lease(name)
+            must_move = lease and "live" in plan.checks and plan.limits.stable_for >= lease_duration(lease) / 2
+            has_moved = facts.lease_moved.get(name, -math.inf) >= held_since
+            return self._denied_at >= as_of - FRESH_FOR and (has_moved or not must_move)
         answer = facts.answer(KUBELET, name)
         return not self._is_on or bool(answer and answer.asked_at >= as_of - FRESH_FOR)
 
     def ask_again(self, name: str) -> None:
-        if name in self._schedules and self._schedules[name].due == math.inf:
+        if self._is_denied:
+            self._ask_whether_still_denied(FRESH_FOR)
+        elif name in self._schedules and self._schedules[name].due == math.inf:
             self._send(name)
 
     def send_due(self) -> None:
         now = self.facts.elapsed
+        if self._is_denied:
+            self._ask_whether_still_denied(_ASK_WHILE_DENIED_EVERY if self.waits else math.inf)
+            return
         if not self.waits:
             # A few kubelets first: without the right to ask, hundreds would be refused alike.
             names = self._unanswered()
@@ -116,7 +128,7 @@ class KubeletProber(Effect):
         self._allowance = min(self._allowance + (now - self._allowance_at) * _VAIN_PER_SECOND, _MOST_ALLOWANCE)
         self._allowance_at = now
         due = {name: each for name, each in self._schedules.items() if each.due <= now and not each.is_out}
-        while due and self._allowance >= 1 and self._is_on:
+        while due and self._allowance >= 1:
             # The oldest certificate is the likeliest to be loaded. Every third question goes to who waited longest.
             is_fair_turn = self._sent % 3 == 2
             name = min(due, key=lambda each: due[each].due if is_fair_turn else due[each].certified_at)
@@ -127,16 +139,13 @@ class KubeletProber(Effect):
     def take(self, replied: Replied) -> set[str]:
         name, error, now = replied.request.subject, replied.error, self.facts.elapsed
         schedule = self._schedules.get(name)
-        if not schedule or replied.request.asked_at < schedule.since or not self._is_on:
+        if not schedule or replied.request.asked_at < schedule.since:
             return set()
         schedule.is_out = False
-        if error and error.status == 403 and error.from_api and not self.permissions.was_granted(PERMISSION):
-            # A single look has no time to wait and see whether a refusal lasts.
-            if not self.waits or self.permissions.is_hopeless(PERMISSION, error, now):
-                self.facts.give_up_asking(KUBELET, "this user may not get nodes/proxy")
-                return {EVERYONE}
-        elif not error or error.status >= 500:
-            self.permissions.granted(PERMISSION)
+        if error and error.status == 403 and error.from_api:
+            return self._take_denial(schedule)
+        if was_denied := self._is_denied:
+            self._take_back_denial()
         if error and error.timed_out and not self.waits and not schedule.was_slow and has_fresh_lease(self.facts, name):
             schedule.was_slow, schedule.due = True, now  # in a single look, one slow answer would be the last word
             return set()
@@ -153,7 +162,26 @@ class KubeletProber(Effect):
         before = self.facts.answer(KUBELET, name)
         answer = Answer(not error, error.message if error else "", replied.request.asked_at)
         self.facts.set_answer(KUBELET, name, answer)
+        if was_denied:
+            return {EVERYONE}
         return set() if before and (before.ok, before.detail) == (answer.ok, answer.detail) else {name}
+
+    def _take_denial(self, schedule: Schedule) -> set[str]:
+        """It is no answer of the kubelet's, and overturns none."""
+        was_denied, self._denied_at = self._is_denied, self.facts.elapsed
+        schedule.due = self.facts.elapsed
+        self.facts.set_cannot_ask(KUBELET, "this user may not get nodes/proxy")
+        return set() if was_denied else {EVERYONE}
+
+    def _take_back_denial(self) -> None:
+        self.facts.set_cannot_ask(KUBELET, "")
+        for schedule in self._schedules.values():
+            schedule.due = min(schedule.due, self.facts.elapsed)
+
+    def _ask_whether_still_denied(self, after: float) -> None:
+        if self.facts.elapsed - self._denied_at > after and not any(each.is_out for each in self._schedules.values()):
+            for name in list(self._schedules)[:1]:
+                self._send(name)
 
     def _answers(self, name: str) -> bool:
         answer = self.facts.answer(KUBELET, name)
@@ -164,6 +192,6 @@ class KubeletProber(Effect):
 
     def _send(self, name: str) -> None:
         schedule, now = self._schedules[name], self.facts.elapsed
-        if self._is_on and not schedule.is_out:
+        if not schedule.is_out:
             schedule.is_out, schedule.asked_at, schedule.due = True, now, math.inf
             self.source.send(Request(KUBELET, name, f"/api/v1/nodes/{segment(name)}/proxy/healthz", now, seconds=5))

@@ -146,7 +146,7 @@ def _probe_pod(params: Mapping[str, Any]) -> ProbePod | None:
         raise InputError(f"probe_namespace: {shown(namespace)} is not a valid name")
     choice = params.get("probe_pod")
     if choice is None or str(choice).strip().lower() == "auto":
-        return None  # AUTO
+        return ProbePod(image, namespace)
     try:
         return ProbePod(image, namespace, is_required=True) if boolean(choice) else None
     except TypeError:

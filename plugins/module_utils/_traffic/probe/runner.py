@@ -1,143 +1,147 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""Runs a probe pod on each node, and another after a while where that one finds a fault."""
+"""Tries a node from inside a pod. A loss counts only where a control run on another node does not have it."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
-from itertools import count
 
+from ..._checks.peers import peers_to_try
 from ..._model.errors import ApiError
-from ..._model.facts import Answer
-from ..._model.messages import Request
-from ..._model.nodes import is_windows
-from ..._model.objects import Obj
-from ..._rules.conversations import Pause, Steps, json_of
-from ..._rules.effect import Surroundings
+from ..._model.gaps import Gap
+from ..._rules.conversations import Pause, SharedResults, Steps, Until
+from ..._rules.effect import FRESH_FOR, Surroundings
 from ..._state.permissions import Halt
-from ..check import PROBE
-from ..losses import Loss, Why
-from ..questions import pod_streams
-from ..trials import LONGEST_PAUSE, TrafficEffect
-from .script import (
-    CLUSTER_DNS,
-    SECURITY_CONTEXTS,
-    Peer,
-    has_ended,
-    probe_image,
-    probe_manifest,
-    probe_peers,
-    read_probe,
-    why_not_started,
-)
+from ..asking.questions import pod_streams
+from ..losses import Aspect, Loss, Why
+from ..trial import PROBE, Trial
+from ..trial_effect import TrialEffect
+from .pod import NotRun, PodLauncher
+from .script import Report
 from .signals import before_ending
-from .workspace import Place
+from .targets import Targets, dns_streams, image_for, targets, why_no_probe
+from .workspace import Workspace
 
-# A new namespace takes pods only once it has a service account and, on OpenShift, a range of user ids.
-ADMISSION_SECONDS = 15.0
-SLOW_START = 20.0
+PODS_AT_ONCE = 40
+_REQUEST = "run the probe pod"
+FIRST_CONTROLS = 2  # the other peers get a pod only where these share the loss
 
 
-class ProbePods(TrafficEffect):
+class ProbePods(TrialEffect):
     purposes = (PROBE,)
 
     def __init__(self, around: Surroundings) -> None:
         super().__init__(around)
-        self._place = Place(self.source, self.plan.probe_pod.namespace if self.plan.probe_pod else "")
-        self._security = 0  # which of SECURITY_CONTEXTS the cluster admits
+        wanted = self.plan.probe_pod
+        self._is_required = bool(wanted and wanted.is_required)
+        self._workspace = Workspace(self.source, wanted.namespace if wanted else "")
+        self._starting: set[str] = set()  # the nodes that have one of the PODS_AT_ONCE
+        self._launcher = PodLauncher(self._workspace, self.now, lambda: len(self._starting))
+        self._rights: SharedResults[NotRun | None] = SharedResults(self.conversations, self.now)
+        self._has_rights = self._is_required  # the user has then said so, and a refusal ends the run
+        self._controls: SharedResults[Report | NotRun] = SharedResults(self.conversations, self.now)
         self._restore_signals: Callable[[], None] | None = None
-        if self.plan.probe_pod and not self.waits:
-            self.give_up("check mode and audits start nothing")
 
     def applies_to(self, name: str) -> bool:
-        return bool(self.plan.probe_pod) and self.waits and not is_windows(self.facts.node(name))
+        return why_no_probe(self.facts, self.plan, name) is None
+
+    def time_to_confirm(self, name: str) -> float:
+        return super().time_to_confirm(name) * (1 + len(self.facts.subjects) // PODS_AT_ONCE)
 
     def clean_up(self) -> None:
-        left = self._place.clean_up()
+        left = self._workspace.clean_up()
         if self._restore_signals:
             self._restore_signals()
         if left:
             raise ApiError(0, f"of the probe, {', '.join(left)} could not be removed")
 
-    def examine(self, name: str) -> Steps[None]:
-        for attempt in count():
-            if (yield from self._try(name)):
-                break
-            yield Pause(min(0.5 * 2 ** min(attempt, 10), LONGEST_PAUSE))
-        if not any(other in self.conversations for other in self.facts.subjects - {name}):
-            yield from self._place.vacate()
-
-    def _try(self, name: str) -> Steps[bool]:
-        streams = [*pod_streams(self.facts, self.plan), CLUSTER_DNS]
+    def run_trial(self, name: str) -> Steps[Trial]:
+        streams = [*pod_streams(self.facts, self.plan), *dns_streams(self.facts, self.plan)]
         while any(stream not in self.facts.statuses for stream in streams):
             yield Pause(0.1)
-        image, others = probe_image(self.facts, self.plan), probe_peers(self.facts, self.plan, name)
-        if not image:
-            return self._cannot(
-                name, "the cluster has no network-check-target to take an image from; set `probe_image`"
-            )
-        if not others:
-            return self._cannot(name, "no older node has a Ready pod that speaks plain HTTP, for it to talk to")
-        path = yield from self._create(name, image, others)
-        if not path:
-            return False
-        pod = yield from self._await_end(name, path)
-        losses, warning = read_probe(pod, others) if pod else ([], "")
-        if losses:
-            self.record_losses(name, (yield from self.with_settings(losses)))
-        elif pod:
-            self.record(name, Answer(True, "", self.facts.elapsed, {"warning": warning} if warning else {}))
-        yield from self._place.remove(path)
-        return bool(pod) and not losses
+        if not self._has_rights:
+            asked = yield from self._rights.gather({"": self._ask_for_rights()}, self.now() - FRESH_FOR)
+            if obstacle := asked[""]:
+                return self._not_run(obstacle)
+        if self._is_required and not targets(self.facts).seen_from(name).core:
+            return self._not_run(NotRun("no other node has a Ready pod that speaks plain HTTP", Gap.NO_PEER))
+        report = yield from self._run_in_turn(name)
+        return self._not_run(report) if isinstance(report, NotRun) else (yield from self._weigh(name, report))
 
-    def _create(self, name: str, image: str, others: list[Peer]) -> Steps[str]:
-        """The pod's path, or nothing where it could not be made."""
-        began = self.facts.elapsed
-        self._restore_signals = self._restore_signals or before_ending(self._place.clean_up)
-        while True:
-            if error := (yield from self._place.prepare()):
-                self._halt_if_denied("create namespaces", error)
+    def _ask_for_rights(self) -> Steps[NotRun | None]:
+        """Before anything is made, since a user who may create a pod and not delete it would leave it behind."""
+        lacking = yield from self._workspace.lacking_rights()
+        if isinstance(lacking, ApiError):
+            return NotRun(lacking.message, Gap.PROBE_NO_RIGHT if lacking.status == 403 else None)
+        self._has_rights = not lacking
+        return NotRun(f"this user may not {', '.join(lacking)}", Gap.PROBE_NO_RIGHT) if lacking else None
+
+    def _run_in_turn(self, name: str) -> Steps[Report | NotRun]:
+        def wait_on(why: str) -> bool:
+            self._starting.discard(name)  # a pull may take minutes, and must not hold up the other nodes
+            self.record(name, Trial(losses=(Loss(Why.NO_PROBE.name, why),)))
+            return True
+
+        while len(self._starting) >= PODS_AT_ONCE:
+            yield Until(lambda: len(self._starting) < PODS_AT_ONCE)
+        self._starting.add(name)
+        self.note_start(name)
+        try:
+            return (yield from self._run(name, targets(self.facts).seen_from(name), wait_on))
+        finally:
+            self._starting.discard(name)
+
+    def _run(self, node: str, others: Targets, when_stuck: Callable[[str], bool]) -> Steps[Report | NotRun]:
+        self._restore_signals = self._restore_signals or before_ending(self._workspace.clean_up)
+        return (yield from self._launcher.run(node, image_for(self.facts, self.plan), others, when_stuck))
+
+    def _not_run(self, not_run: NotRun) -> Trial:
+        if self._is_required and not_run.error and self.permissions.is_hopeless(_REQUEST, not_run.error, self.now()):
+            raise Halt(_REQUEST, not_run.error)
+        if not_run.is_the_nodes_fault or (self._is_required and not_run.gap):
+            return Trial(losses=(Loss(Why.NO_PROBE.name, not_run.why),))
+        return Trial(gap=not_run.gap, detail=not_run.why)
+
+    def _weigh(self, name: str, report: Report) -> Steps[Trial]:
+        self.permissions.granted(_REQUEST)
+        since, seen = self.now(), list(report.losses())
+        standing = {(each.aspect, each.between_workers) for each in (self.last_trial(name) or Trial()).losses}
+        doubtful = [each for each in seen if (each.aspect, each.between_workers) not in standing]
+        peers = peers_to_try(self.facts, name) if doubtful else []
+        controls: list[Report | NotRun] = []
+        for nodes in (peers[:FIRST_CONTROLS], peers[FIRST_CONTROLS:]):
+            if not doubtful:
                 break
-            collection, metadata, security = self._place.pods_path(), self._place.metadata(), self._security
-            manifest = probe_manifest(metadata, name, image, others, SECURITY_CONTEXTS[security])
-            if not (error := (yield from self._place.create(collection, manifest))):
-                return f"{collection}/{metadata['name']}"
-            self._halt_if_denied("create pods", error)
-            is_early = "serviceaccount" in error.message or "uid-range" in error.message
-            if "security context constraint" in error.message and not is_early:
-                self._security = (security + 1) % len(SECURITY_CONTEXTS)
-                is_early = bool(self._security)
-            elif error.status == 404 or "being terminated" in error.message:
-                yield from self._place.vacate()
-            if not is_early or self.facts.elapsed - began > ADMISSION_SECONDS:
-                break
-            yield Pause(0.2)
-        self._cannot(name, error.message)
-        return ""
+            runs = {node: self._run(node, targets(self.facts), lambda why: False) for node in nodes}
+            found = yield from self._controls.gather(runs, since)
+            controls += found.values()
+            doubtful = [each for each in doubtful if not any(_works(each, node, found[node]) for node in nodes)]
+            if certain := [each for each in seen if each not in doubtful]:
+                self.record(name, Trial(losses=(yield from self.with_settings(certain))))
+        if certain := [each for each in seen if each not in doubtful]:
+            proven = report.proven - {each.aspect for each in certain}
+            return Trial(proven, (yield from self.with_settings(certain)))
+        return _without_a_loss(report, [each for each in doubtful if not each.between_workers], controls)
 
-    def _await_end(self, name: str, path: str) -> Steps[Obj]:
-        """Empty where the pod has vanished."""
-        began = self.facts.elapsed
-        while True:
-            waited = self.facts.elapsed - began
-            yield Pause(min(max(0.25, waited / 10, len(self.facts.subjects) / 50), 5.0))
-            (replied,) = yield [Request(PROBE, name, path)]
-            if replied.error and replied.error.status == 404:
-                return {}
-            if replied.error:
-                self._halt_if_denied("get pods", replied.error)
-            elif has_ended(pod := json_of(replied)):
-                return pod
-            elif why := why_not_started(pod):
-                self._cannot(name, why)
-            elif waited > SLOW_START and not self.facts.answer(PROBE, name):
-                self._cannot(name, f"{path.removeprefix('/api/v1/')} has not started")
 
-    def _cannot(self, name: str, why: str) -> bool:
-        self.record_losses(name, [Loss(Why.NO_PROBE.name, why)])
+def _works(loss: Loss, node: str, control: Report | NotRun) -> bool:
+    """Whether a control run on `node` got through what was lost.
+
+    Towards the core its own node's pod will do: it shows that no policy is in the way. Towards the workers it must come
+    from outside and reach the core itself, or else nodes that are cut off together would convict a healthy one.
+    """
+    if isinstance(control, NotRun) or loss.aspect not in control.proven:
         return False
+    workers = control.targets.workers
+    is_outside = all(each.node != node for each in workers)
+    return not loss.between_workers or (is_outside and loss.aspect in control.proven_towards(workers))
 
-    def _halt_if_denied(self, request: str, error: ApiError) -> None:
-        """Admission refuses with 403 too, and that may pass."""
-        lacks_the_right = error.status == 403 and f"cannot {request.split()[0]} resource" in error.message
-        if lacks_the_right and self.permissions.is_hopeless(request, error, self.facts.elapsed):
-            raise Halt(request, error)
+
+def _without_a_loss(report: Report, lost_everywhere: list[Loss], controls: list[Report | NotRun]) -> Trial:
+    if not lost_everywhere:
+        is_whole = Aspect.FULL_SIZE_TO in report.proven
+        return Trial(report.proven, gap=None if is_whole else Gap.SHORT_REPLIES if report.targets.core else Gap.NO_PEER)
+    for each in controls:
+        if isinstance(each, NotRun) and not each.gap and not each.is_the_nodes_fault:
+            return Trial(detail=f"the control run on another node failed: {each.why}")
+    has_run = any(isinstance(each, Report) for each in controls)
+    return Trial(report.proven, gap=Gap.WORKS_ON_NO_NODE if has_run else Gap.NO_PEER, detail=lost_everywhere[0].seen)

@@ -14,24 +14,37 @@ from pathlib import Path
 from ..._model.errors import ApiError
 from ..._model.kinds import segment
 from ..._model.messages import Request, Source
-from ..._model.objects import Obj, annotation, dicts, name_of
+from ..._model.objects import Obj, annotation, dicts, dig, name_of
 from ..._rules.conversations import Steps, Until, json_of
-from ..check import PROBE
-from .script import LABELS
+from ..trial import PROBE
 
+LABELS = {"app.kubernetes.io/name": "nodegate-probe", "app.kubernetes.io/managed-by": "nodegate"}
 NAMESPACES = "/api/v1/namespaces"
 OWNER = "nodegate.scaleup/owner"
 CLEAN_UP_SECONDS = 8.0
 MOST_UNANSWERED = 2  # deletions; the API server is then taken to be gone
 
 
-class Place:
+class Workspace:
     def __init__(self, source: Source, given_namespace: str) -> None:
         self._source, self._given = source, given_namespace
         self._namespace = given_namespace
         self._is_being_made = False
         self._made: dict[str, bool] = {}  # by path, whether the API server has said that it exists
         self._left_by_others: list[str] | None = None
+
+    @property
+    def is_our_own(self) -> bool:
+        return not self._given
+
+    def lacking_rights(self) -> Steps[list[str] | ApiError]:
+        """Each in words, such as `create pods`."""
+        wanted = [(verb, "pods") for verb in ("create", "get", "delete")]
+        wanted += [(verb, "namespaces") for verb in ("create", "delete") if self.is_our_own]
+        replies = yield [_access_review(verb, resource, self._given) for verb, resource in wanted]
+        if error := next((each.error for each in replies if each.error), None):
+            return error
+        return [" ".join(right) for right, each in zip(wanted, replies) if not dig(json_of(each), "status", "allowed")]
 
     def metadata(self) -> Obj:
         name = f"nodegate-probe-{secrets.token_hex(4)}"
@@ -75,9 +88,9 @@ class Place:
         if not replied.error or replied.error.status == 404:
             self._made.pop(path, None)
 
-    def vacate(self) -> Steps[None]:
-        """Gives up the run's own namespace. Kubernetes takes some seconds to remove one, so the sooner the better."""
-        if self._namespace and not self._given:
+    def give_up_namespace(self) -> Steps[None]:
+        """Somebody is removing the run's own, so `prepare` must make another."""
+        if self._namespace:
             path, self._namespace = f"{NAMESPACES}/{self._namespace}", ""
             yield from self.remove(path)
 
@@ -107,6 +120,15 @@ class Place:
         self._left_by_others = [
             f"{collection}/{segment(name_of(each))}" for each in found if not _is_running_here(annotation(each, OWNER))
         ]
+
+
+def _access_review(verb: str, resource: str, namespace: str) -> Request:
+    body = {
+        "apiVersion": "authorization.k8s.io/v1",
+        "kind": "SelfSubjectAccessReview",
+        "spec": {"resourceAttributes": {"verb": verb, "resource": resource, "namespace": namespace}},
+    }
+    return Request(PROBE, "", "/apis/authorization.k8s.io/v1/selfsubjectaccessreviews", method="POST", body=body)
 
 
 def _deletion(path: str) -> Request:

@@ -8,18 +8,17 @@ from collections.abc import Iterator
 from enum import Enum, auto
 from typing import NamedTuple
 
-from .._checks.peers import peers as all_peers
-from .._checks.pods.daemonsets import PLACEMENT, pod_stream, pods_of
-from .._model.errors import ApiError
-from .._model.facts import DAEMONSET_SPECS, Facts
-from .._model.objects import Obj, dicts, key_of, mapping, number, text
-from .._model.plan import Plan
-from .._model.pods import is_serving
-from .._model.streams import DAEMONSETS, Stream
+from ..._checks.pods.daemonsets import PLACEMENT, pod_stream, pods_of
+from ..._model.errors import ApiError
+from ..._model.facts import DAEMONSET_SPECS, Facts
+from ..._model.messages import Replied
+from ..._model.objects import Obj, dicts, mapping, number, text
+from ..._model.plan import Plan
+from ..._model.pods import is_serving
+from ..._model.streams import DAEMONSETS, Stream
 
 CHECK_TARGET = "openshift-network-diagnostics/network-check-target"
 MOST_DAEMONSETS = 4
-MOST_PEERS = 2
 FULL_SIZE = 2000  # bytes of a reply that surely fill a packet on Ethernet
 
 
@@ -30,8 +29,14 @@ class Question(NamedTuple):
     port: int
     path: str = "/"
     tls: bool = False
-    # The API server keeps its connections to pods. Only a new one brings the certificates, which fill a packet.
+    # The API server keeps its connections to pods. Only a new one takes a route of its own, and with TLS brings the
+    # certificates, which fill a packet.
     new_connection: bool = False
+    padded: bool = True  # to a size that fills a packet
+
+    @property
+    def brings_certificates(self) -> bool:
+        return self.tls and self.new_connection
 
 
 _OF_OPENSHIFT = (
@@ -42,18 +47,19 @@ _OF_OPENSHIFT = (
 
 
 def questions(facts: Facts) -> list[Question]:
-    """OpenShift's own pods where it has them. Elsewhere, only what a pod's spec invites anybody to GET."""
+    """OpenShift's own pods. Elsewhere, only ports that a pod declares for metrics or for an HTTP probe."""
 
     def find() -> list[Question]:
         specs = {key: mapping(each, "spec", "template", "spec") for key, each in facts.all(DAEMONSETS).items()}
         on_pod_network = [key for key, spec in specs.items() if not spec.get("hostNetwork")]
         found = [each for each in _OF_OPENSHIFT if each.daemonset in on_pod_network]
         others = [each.daemonset for each in found] or sorted(on_pod_network, key=lambda key: _reach(facts, key))
-        invited = [offered for key in others if (offered := list(_invited(key, specs[key])))]
-        found += [each for offered in invited[:MOST_DAEMONSETS] for each in offered]
+        declared = [offered for key in others if (offered := list(_declared(key, specs[key])))]
+        found += [each for offered in declared[:MOST_DAEMONSETS] for each in offered]
         one_a_port = {(each.daemonset, each.port): each for each in reversed(found)}
         found = [each for each in dict.fromkeys(found) if each in one_a_port.values()]
-        return [each._replace(new_connection=True) for each in found if each.tls] + found
+        anew = [each._replace(new_connection=True) for each in found]
+        return sorted(anew, key=lambda each: not each.tls) + found
 
     return facts.memo("traffic questions", (DAEMONSET_SPECS,), find)
 
@@ -64,7 +70,7 @@ def _reach(facts: Facts, key: str) -> tuple[bool, int, str]:
     return is_a_users, -number(facts.all(DAEMONSETS)[key], "status", "desiredNumberScheduled"), key
 
 
-def _invited(key: str, spec: Obj) -> Iterator[Question]:
+def _declared(key: str, spec: Obj) -> Iterator[Question]:
     metrics, probes = [], []
     for container in dicts(spec, "containers"):
         ports = {text(each, "name"): number(each, "containerPort") for each in dicts(container, "ports")}
@@ -91,17 +97,6 @@ def askable_pods(facts: Facts, name: str) -> dict[str, Obj]:
         return {key: pod for key, pod in pods if is_serving(pod) and text(pod, "status", "podIP")}
 
     return facts.memo(("askable pods", name), (*PLACEMENT, ("node", name)), find)
-
-
-def peers(facts: Facts, plan: Plan, name: str, daemonset: str) -> dict[str, str]:
-    """By older node, its pod of this DaemonSet as namespace/name."""
-    found: dict[str, str] = {}
-    for other in all_peers(facts, name):
-        if pod := askable_pods(facts, other).get(daemonset):
-            found[other] = key_of(pod)
-            if len(found) == MOST_PEERS:
-                break
-    return found
 
 
 class Reply(Enum):
@@ -133,6 +128,6 @@ def classify(error: ApiError | None) -> Reply:
     return Reply.CUT if _FROM_THE_PROXY.search(error.message) else Reply.NOT_ASKED
 
 
-def may_be_a_gateways(error: ApiError | None) -> bool:
-    """A load balancer that has lost the API server answers so, and so may a pod."""
-    return error is not None and not error.from_api and error.status in (502, 503, 504)
+def is_answer(replied: Replied) -> bool:
+    """It is the pod's only if no gateway answers in the API server's place, which `requests.for_no_pod` tells."""
+    return classify(replied.error) is Reply.ANSWERED

@@ -5,9 +5,9 @@ from __future__ import annotations
 
 from urllib.parse import parse_qsl, quote
 
-from .._model.kinds import segment
-from .._model.messages import Replied, Request
-from .check import TRAFFIC
+from ..._model.kinds import segment
+from ..._model.messages import Replied, Request
+from ..trial import TRAFFIC
 from .questions import Question
 
 FIRST_TRY, SECOND_TRY = 2.0, 3.0  # seconds
@@ -19,8 +19,8 @@ _AROUND_THE_PADDING = 285
 
 
 def full(question: Question, pod: str, seconds: float) -> Request:
-    """A full-size request, to which the reply is as large as this pod gives."""
-    headers = _padded(FULL_PADDING)
+    """The question as it stands, to which the reply is as large as this pod gives."""
+    headers = _padded(FULL_PADDING if question.padded else 0)
     if question.new_connection:
         # For an upgrade the API server dials anew. No pod knows this protocol, so it answers as to any GET.
         headers.update({"Connection": "Upgrade, close", "Upgrade": "nodegate"})
@@ -33,14 +33,19 @@ def short_reply(question: Question, pod: str, packet_size: int) -> Request:
     return _request(plain, pod, _padded(packet_size - _AROUND_THE_PADDING - len(pod)), SECOND_TRY)
 
 
-def control() -> Request:
-    """The API server answers this itself. Where it does not, a pod's silence says nothing."""
+def for_no_pod(question: Question) -> Request:
+    """The same request, for a pod that is not there. Only the API server answers that with its own 404."""
+    return full(question, f"{question.daemonset.partition('/')[0]}/nodegate-no-such-pod", SECOND_TRY)
+
+
+def reaches_the_api_server(replied: Replied) -> bool:
+    """By the reply to `for_no_pod`."""
+    return bool(replied.error and replied.error.from_api and replied.error.status == 404)
+
+
+def for_the_version() -> Request:
+    """An ordinary request, which shows whether the API server can be reached at all."""
     return Request(TRAFFIC, "", "/version", seconds=SECOND_TRY)
-
-
-def is_up(replied: Replied) -> bool:
-    """By the reply to `control`."""
-    return replied.error is None or replied.error.status in (403, 404)
 
 
 def _padded(size: int) -> dict[str, str]:

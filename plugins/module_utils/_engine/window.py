@@ -1,0 +1,49 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""What a node's stable window began with, and so what must make it begin again although no check fails."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from .._model.facts import Facts
+from .._model.nodes import boot_id
+from .._model.objects import text
+from .._model.plan import Plan
+from .._model.verdict import State, Verdict
+from .._rules.registry import CHECKS
+
+
+class Window:
+    def __init__(self, facts: Facts, plan: Plan, name: str, verdicts: Mapping[str, Verdict]) -> None:
+        self._facts, self._plan, self._name = facts, plan, name
+        self._steady, self._verdicts = self._must_not_change(), dict(verdicts)
+
+    def why_broken(self, verdicts: Mapping[str, Verdict]) -> str:
+        """Empty while it stands."""
+        for check, now in verdicts.items():
+            if self._verdicts[check].under_way:  # its first answer counts as the one that the window began with
+                self._verdicts[check] = now
+            if why := _what_changed(self._verdicts[check], now):
+                return f"the check {check} {why}"
+        return next((what for what, value in self._must_not_change().items() if self._steady.get(what) != value), "")
+
+    def _must_not_change(self) -> dict[str, object]:
+        node = self._facts.node(self._name)
+        found: dict[str, object] = {
+            "the Node was registered again": text(node, "metadata", "uid"),
+            "the node rebooted": boot_id(node),
+        }
+        for check in self._plan.checks:
+            if steady := CHECKS[check].must_not_change:
+                found.update(steady(self._facts, self._plan, self._name))
+        return found
+
+
+def _what_changed(before: Verdict, now: Verdict) -> str:
+    if before.state is State.NOT_APPLICABLE and now.holds_so_far:
+        return "began to apply"
+    # A reason why there is no proof must last a whole window, so that one which passes excuses nobody.
+    proves_more = before.is_skipped and now.in_part
+    if now.gap and now.gap is not before.gap and not proves_more:
+        return f"could no longer be proven: {now.message}"
+    return ""
