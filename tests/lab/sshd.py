@@ -1,4 +1,4 @@
-"""A real sshd on loopback, whose sessions find stand-ins for a host's programs."""
+"""A real sshd, on loopback or on a real node, whose sessions find stand-ins for a host's programs."""
 
 import getpass
 import os
@@ -30,9 +30,13 @@ def _write_script(path, body):
 
 
 class Sshd:
-    """`only` limits the other programs on PATH to those named and the few that Ansible itself runs."""
+    """`only` limits the other programs on PATH to those named and the few that Ansible itself runs.
 
-    def __init__(self, workdir, programs=None, only=None):
+    `enter` is a command that leads into a real node's namespaces, and `environment` is that of its sessions.
+    """
+
+    def __init__(self, workdir, programs=None, only=None, enter=(), address="127.0.0.1", environment=None):
+        self._enter, self.address, self._environment = enter, address, environment or {"PATH": SYSTEM_PATH}
         self._workdir, self._programs, self._only = Path(workdir), programs or {}, only
 
     @staticmethod
@@ -50,7 +54,7 @@ class Sshd:
         self.user = "root" if self._sandboxed else getpass.getuser()
         self._write_keys()
         self._write_session()
-        self.process = processes.spawn(self._command(), self.dir / "log")
+        self.process = processes.spawn([*self._enter, *self._command()], self.dir / "log")
         try:
             until(self._listens, what="sshd")
         except BaseException:
@@ -68,7 +72,7 @@ class Sshd:
             f"-F /dev/null -o ControlMaster=no -o IdentitiesOnly=yes -o UserKnownHostsFile={self.dir}/known_hosts"
         )
         variables = {
-            "ansible_host": "127.0.0.1",
+            "ansible_host": self.address,
             "ansible_port": self.port,
             "ansible_user": self.user,
             "ansible_ssh_private_key_file": self.dir / "user_key",
@@ -86,7 +90,7 @@ class Sshd:
     def _write_keys(self):
         for name in ("host_key", "user_key"):
             subprocess.run(["ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", self.dir / name], check=True)
-        (self.dir / "known_hosts").write_text(f"[127.0.0.1]:{self.port} {(self.dir / 'host_key.pub').read_text()}")
+        (self.dir / "known_hosts").write_text(f"[{self.address}]:{self.port} {(self.dir / 'host_key.pub').read_text()}")
 
     def _write_session(self):
         programs = self.dir / "bin"
@@ -98,14 +102,15 @@ class Sshd:
                 real = shutil.which(name, path=SYSTEM_PATH) or shutil.which(name)
                 if real:
                     (programs / name).symlink_to(real)
-        path = f"{programs}:{SYSTEM_PATH}" if self._only is None else str(programs)
+        path = f"{programs}:{self._environment['PATH']}" if self._only is None else str(programs)
         as_root = f"{shutil.which('unshare')} -r" if self._sandboxed else ""
-        environment = f"export PATH={shlex.quote(path)} HOME={shlex.quote(str(self.dir))}"
+        variables = {**self._environment, "PATH": path, "HOME": self.dir}
+        environment = shlex.join(["export", *(f"{name}={value}" for name, value in variables.items())])
         _write_script(self.dir / "session", f'{environment}\nexec {as_root} /bin/sh -c "$SSH_ORIGINAL_COMMAND"')
 
     def _command(self):
         settings = {
-            "ListenAddress": f"127.0.0.1:{self.port}",
+            "ListenAddress": f"{self.address}:{self.port}",
             "HostKey": self.dir / "host_key",
             "AuthorizedKeysFile": self.dir / "user_key.pub",
             "ForceCommand": self.dir / "session",
@@ -133,4 +138,4 @@ class Sshd:
         if self.process.poll() is not None:
             raise RuntimeError(f"sshd ended:\n{self.log()}")
         with socket.socket() as probe:
-            return probe.connect_ex(("127.0.0.1", self.port)) == 0
+            return probe.connect_ex((self.address, self.port)) == 0

@@ -1,12 +1,11 @@
-"""The host's script runs on real hosts, and the rules read a real kubelet's log.
+"""The playbooks reach real hosts over a real sshd, and the rules read a real kubelet's lines from a real journald."""
 
-These hosts have no systemd, so systemctl and journalctl are stand-ins that tell of the real kubelet and give its log.
-"""
+import contextlib
+import re
+from pathlib import Path
 
-import shlex
-import time
+import pytest
 
-from plugins.module_utils._host import script as host_script
 from plugins.module_utils._model.evidence import CommandOutput, Evidence, HostEvidence
 from plugins.module_utils._model.facts import Facts
 from plugins.module_utils._model.finding import Finding, Outlook, Rank, Severity, Stage, ranked
@@ -16,72 +15,75 @@ from plugins.module_utils._rulebook import rulebook
 from plugins.module_utils._rulebook.diagnose import read_evidence
 from plugins.module_utils._rules.case import Case
 from tests.lab.real import host_faults
-from tests.support.stand_ins import by_arguments
+from tests.lab.sshd import Sshd
 
-STAND_INS = {
-    "systemctl": by_arguments(
-        {
-            "' is-active kubelet '": "if [ -s /var/log/kubelet.exits ]; then echo activating; else echo active; fi",
-            "' is-active containerd '": "echo active",
-            "*is-active*": "echo inactive",
-        }
-    ),
-    "journalctl": by_arguments(
-        {
-            "*' -u kubelet '*": "tail -n 2000 /var/log/kubelet.log",
-            "*containerd*": "tail -n 2000 /var/log/containerd.log",
-        }
-    ),
-}
+from .helpers import findings_of
+
+pytestmark = pytest.mark.skipif(bool(Sshd.unavailable()), reason=Sshd.unavailable() or "")
+
 # A fault, the words in the kubelet's log to wait for, the code that leads, and words of its message.
 FAULTS = (
     (host_faults.EXPIRED_TOKEN, "Unauthorized", "bootstrap-token-rejected", "Unauthorized"),
     (host_faults.WRONG_CA, "x509", "cluster-ca-untrusted", "unknown authority"),
     (host_faults.UNRESOLVABLE_NAME, "no such host", "api-name-unresolved", "api.typo.test"),
     (host_faults.PORT_REFUSED, "connection refused", "host-api-unreachable", str(host_faults.CLOSED_PORT)),
-    (host_faults.PORT_DROPPED, "Started kubelet", "host-api-unreachable", "timed out|Timeout"),
+    (host_faults.PORT_DROPPED, "Started kubelet", "host-api-unreachable", "timed out|[Tt]imeout"),
     (host_faults.RUNTIME_DOWN, "crio.sock: connect", "kubelet-not-running", "crio.sock"),
     (host_faults.SWAP_ON, "swap on", "kubelet-not-running", "swap"),
 )
 
 
-def shown_by(lab, host):
-    for name, body in STAND_INS.items():
-        host.write(f"/opt/stand-ins/{name}", f"#!/bin/sh\n{body}\n")
-    script = host_script.script(
-        "mark", host.run('sed -n \'s/.*"server": "\\([^"]*\\).*/\\1/p\' /etc/kubernetes/*.conf').strip()
-    )
-    output = host.run(f"chmod +x /opt/stand-ins/*; PATH=/opt/stand-ins:$PATH sh -c {shlex.quote(script)}")
-    return HostEvidence(host_script.sections("mark", output), time.time())
+def report_of(playbook, hosts, gate, ansible, settings=""):
+    with contextlib.ExitStack() as stack:
+        servers = {host.name: stack.enter_context(host.sshd()) for host in hosts}
+        lines = (f"{name} nodegate_node_name={name} {sshd.inventory_vars}" for name, sshd in servers.items())
+        run = ansible.playbook(f"nodegate.scaleup.{playbook}", gate.inventory(*lines, more=settings))
+    (report,) = gate.reports() or pytest.fail(run.output)
+    assert [gap for gap in report["report"]["missing"] if re.search("journalctl|unreachable|the rule", gap)] == []
+    return report
 
 
-def findings(name, shown, symptom):
-    known = [Finding("a symptom", code=symptom, rank=Rank(Stage.JOINING, 5), node=name, outlook=Outlook.NORMAL)]
-    case = Case(Facts(), Plan(), name, known=known, evidence=Evidence(hosts={name: shown}))
-    found = ranked(read_evidence(case))
-    assert case.run.gaps == []
-    return found
-
-
-def test_each_fault_of_a_real_kubelet_is_named(lab):
+def test_each_fault_of_a_real_kubelet_is_named(lab, gate, ansible):
     hosts = [lab.join(f"w{number}", fault=row[0]) for number, row in enumerate(FAULTS)]
-    for host, (_, awaited, code, words) in zip(hosts, FAULTS):
+    # It has no kubeconfig, and ours names 127.0.0.1, as behind a tunnel.
+    never_installed = lab.boot("blank")
+    for host, (_, awaited, code, _) in zip(hosts, FAULTS):
         lab.until(lambda host=host, awaited=awaited: awaited in host.log("kubelet"), 180)
         if code == "kubelet-not-running":
             lab.until(host.kubelet_exits, 180)
-        first = findings(host.name, shown_by(lab, host), "csr-never-filed")[0]
-        host.remove()
-        assert first.code == code, first.sentence
-        assert any(each in first.sentence for each in words.split("|")), first
+
+    settings = "nodegate_hosts_are_up=true\nnodegate_stall_timeout=1"
+    report = report_of("gate", [*hosts, never_installed], gate, ansible, settings)
+
+    firsts = [findings_of(report, host)[0] for host in hosts]
+    assert [each["code"] for each in firsts] == [code for _, _, code, _ in FAULTS], report["msg"]
+    for first, (*_, words) in zip(firsts, FAULTS):
+        assert re.search(words, first["message"])
+    assert [each["code"] for each in findings_of(report, never_installed)] == ["kubelet-not-running", "csr-never-filed"]
 
 
-def test_nothing_in_a_healthy_nodes_logs_is_a_cause_of_any_symptom(lab, old, new):
+def errors_behind(symptom, name, outputs):
+    known = [Finding("a symptom", code=symptom, rank=Rank(Stage.JOINING, 5), node=name, outlook=Outlook.NORMAL)]
+    shown = HostEvidence({file: CommandOutput(0, output) for file, output in outputs.items()}, 0.0)
+    case = Case(Facts(), Plan(), name, known=known, evidence=Evidence(hosts={name: shown}))
+    found = ranked(read_evidence(case))
+    assert case.run.gaps == []
+    return [each for each in found if each.severity is Severity.ERROR and each.code != symptom]
+
+
+def test_nothing_in_a_healthy_nodes_journals_is_a_cause_of_any_symptom(gate, ansible, old, new):
+    report = report_of("diagnose", [old, new], gate, ansible)
+    bundle = Path(report["report"]["path"], "bundle")
+
     for node in (old, new):
-        shown = shown_by(lab, node)
-        assert shown.commands["api-reach"].code == 0
-        before, registered, _ = node.log("kubelet").partition('"Successfully registered node"')
+        assert findings_of(report, node) == []
+        served_by_the_kubelet = (bundle / "host_service_logs" / node.name / "kubelet_service.log").read_text()
+        assert re.search(rf"{node.name} kubelet\[\d+\]: ", served_by_the_kubelet)
+        outputs = {file.name: file.read_text().strip() for file in (bundle / "hosts" / node.name).iterdir()}
+        del outputs["clock"]
+        assert outputs["api-reach"] == "200"
+        before, registered, _ = outputs["kubelet.journal"].partition('"Successfully registered node"')
         assert registered
-        joining = shown._replace(commands={**shown.commands, "kubelet.journal": CommandOutput(0, before)})
-        for symptom, steps in ((each.code, each.steps) for each in rulebook.causes() if each.steps):
-            found = findings(node.name, joining if steps == JOINING_STEPS else shown, symptom)
-            assert [each.code for each in found if each.severity is Severity.ERROR] == [symptom], found[0].sentence
+        for symptom in (each for each in rulebook.causes() if each.steps):
+            seen = {**outputs, "kubelet.journal": before} if symptom.steps == JOINING_STEPS else outputs
+            assert errors_behind(symptom.code, node.name, seen) == []

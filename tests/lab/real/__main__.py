@@ -2,7 +2,6 @@
 
 from . import images, machine, programs
 
-if not machine.obstacle() and not images.archive().exists():
-    print("Installing the programs of real nodes. This happens once.", flush=True)
+if not machine.obstacle():
     programs.install()
     images.build()

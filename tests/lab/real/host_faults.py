@@ -4,6 +4,8 @@ import base64
 import json
 from dataclasses import dataclass, field
 
+import yaml
+
 from ..pki import API_NAME, Pki
 from . import kubeadm, programs
 
@@ -30,7 +32,7 @@ class HostFault:
         if not self.trusts_the_cluster:
             stranger = base64.b64encode(Pki(node.dir).ca_pem).decode()
             kubeconfig["clusters"][0]["cluster"]["certificate-authority-data"] = stranger
-        node.write("/etc/kubernetes/bootstrap-kubelet.conf", json.dumps(kubeconfig))
+        node.write("/etc/kubernetes/bootstrap-kubelet.conf", yaml.safe_dump(kubeconfig))
         node.write("/var/lib/kubelet/config.yaml", json.dumps({**kubeadm.KUBELET, **self.settings}))
         node.write("/var/lib/kubelet/kubeadm-flags.env", "")
 

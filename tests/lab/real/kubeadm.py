@@ -15,7 +15,8 @@ KUBELET = {
     "rotateCertificates": True,
     "serverTLSBootstrap": True,
     "protectKernelDefaults": True,  # It must fail rather than set a sysctl of the whole machine.
-    "featureGates": {"KubeletInUserNamespace": True},
+    "featureGates": {"KubeletInUserNamespace": True, "NodeLogQuery": True},
+    "enableSystemLogQuery": True,  # It then serves its journal, as on OpenShift.
     "cgroupDriver": "cgroupfs",
     "cgroupsPerQOS": False,
     "enforceNodeAllocatable": ["none"],

@@ -5,6 +5,7 @@ import platform
 import re
 import shutil
 import subprocess
+import sys
 import tempfile
 from pathlib import Path
 
@@ -53,7 +54,7 @@ def obstacle():
         return "real nodes are made from Debian or Ubuntu packages, and this machine lacks apt-get or util-linux"
     if _fails("true", environment=None):
         return "this machine allows no user namespace with its own mounts and /proc"
-    for folder in (tools.cache_dir(), Path(tempfile.gettempdir()), programs.SCRIPTS):
+    for folder in (tools.cache_dir(), Path(tempfile.gettempdir()), programs.SCRIPTS, Path(sys.executable)):
         if any(folder.resolve().is_relative_to(private) for private in PRIVATE_FOLDERS):
             return f"a real node has its own {', '.join(PRIVATE_FOLDERS)}, and so would not see {folder}"
     if tools.kubernetes_minor() < OLDEST_MINOR:

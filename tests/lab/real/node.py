@@ -1,14 +1,16 @@
-"""One real host: namespaces of its own, containerd, and a kubelet once it is told to join."""
+"""One real host: namespaces of its own, journald, containerd, and a kubelet once it is told to join."""
 
 import base64
 import contextlib
 import secrets
+import sys
 from pathlib import Path
 
 from cryptography import x509
 
 from .. import processes
 from ..api import NODES, condition_status, ignoring, pod_path
+from ..sshd import Sshd
 from ..waiting import until
 from . import images, kubeadm, programs
 from .machine import SANDBOX
@@ -22,6 +24,17 @@ disable_cgroup = true
 restrict_oom_score_adj = true
 cni.bin_dir = "{cni}"
 """
+# The kernel's log and its audit events are the whole machine's.
+JOURNALD = "[Journal]\nStorage=persistent\nReadKMsg=no\nAudit=\nRateLimitBurst=0\nSeal=no\n"
+# There is no systemd to ask, so this tells what boot.sh has done.
+SYSTEMCTL = """case "$*" in
+"is-active containerd") echo active;;
+"is-active kubelet")
+    if [ -s /var/log/kubelet.exits ]; then echo activating
+    elif [ -e /var/lib/kubelet/kubeadm-flags.env ]; then echo active
+    else echo inactive; fi;;
+is-active*) echo inactive;;
+esac"""
 PATIENCE = 300  # Seconds. A join takes a tenth of that on an idle machine.
 
 
@@ -37,11 +50,14 @@ class RealNode:
             "/etc/containerd/config.toml", CONTAINERD.format(pause=images.PAUSE, cni=programs.locate("usr/lib/cni"))
         )
         self.write("/etc/resolv.conf", f"nameserver {GATEWAY}\n")
+        self.write("/etc/nsswitch.conf", "passwd: files\nshadow: files\ngroup: files\nhosts: files dns\n")
         self.write("/etc/hosts", f"127.0.0.1 localhost\n{self.address} {self.name}\n")
         self.write("/etc/machine-id", secrets.token_hex(16))
+        self.write("/etc/systemd/journald.conf", JOURNALD)
         environment = programs.environment()
         environment["PATH"] = f"{programs.SCRIPTS}:{environment['PATH']}"
         environment.update(NAME=self.name, PODS=PODS, REAL_RUNC=programs.which("runc"), XDG_RUNTIME_DIR="/run")
+        environment["PYTHON"] = sys.executable
         # Every process, mount and interface of the node ends with this one.
         command = [*SANDBOX, "bash", "-e", programs.SCRIPTS / "boot.sh"]
         self._processes.append(processes.spawn(command, self.dir / "boot.log", cwd=self.dir, env=environment))
@@ -90,9 +106,21 @@ class RealNode:
         file.parent.mkdir(parents=True, exist_ok=True)
         file.write_text(text)
 
+    def sshd(self):
+        """`with node.sshd() as sshd:` lets Ansible in, to the node's real programs and a stand-in for systemctl."""
+        return Sshd(
+            self.dir,
+            {"systemctl": SYSTEMCTL},
+            enter=self.enter,
+            address=self.address,
+            environment=programs.environment(),
+        )
+
     def log(self, program):
         """All that "kubelet", "containerd" or "kubeadm" has printed."""
-        file = self.dir / f"var/log/{program}.log"
+        if program != "kubeadm":
+            return programs.run(f"journalctl -q -D '{self.dir}/var/log/journal' -o cat -u {program}")
+        file = self.dir / "var/log/kubeadm.log"
         return file.read_text(errors="replace") if file.exists() else ""
 
     def kubelet_exits(self):

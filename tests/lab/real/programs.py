@@ -14,16 +14,19 @@ PACKAGES = [
     "conntrack",
     "containerd",
     "containernetworking-plugins",
+    "curl",
     "ethtool",
     "iproute2",
     "iptables",
     "jq",
     "nftables",
     "runc",
+    "systemd",
 ]
 IPTABLES = [f"{family}tables{action}" for family in ("ip", "ip6") for action in ("", "-save", "-restore")]
-SYSTEM_FOLDERS = ("usr/sbin", "usr/bin", "sbin", "bin")
+SYSTEM_FOLDERS = ("usr/sbin", "usr/bin", "sbin", "bin", "lib/systemd", "usr/lib/systemd")
 LIBRARIES = "usr/lib/x86_64-linux-gnu"
+LIBRARY_FOLDERS = (LIBRARIES, f"{LIBRARIES}/systemd", "lib/x86_64-linux-gnu")
 
 
 def home():
@@ -44,7 +47,7 @@ def environment():
     folders += [root / folder for root in (unpacked(), Path("/")) for folder in SYSTEM_FOLDERS]
     return {
         "PATH": ":".join(map(str, folders)),
-        "LD_LIBRARY_PATH": f"{unpacked() / LIBRARIES}:{unpacked()}/lib/x86_64-linux-gnu",
+        "LD_LIBRARY_PATH": ":".join(str(unpacked() / folder) for folder in LIBRARY_FOLDERS),
         "XTABLES_LIBDIR": str(locate(f"{LIBRARIES}/xtables")),
     }
 
@@ -71,6 +74,7 @@ def install():
     with open(home() / ".lock", "w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         if not finished.exists() or finished.read_text() != wanted:
+            print("Installing the programs of real nodes. This happens once.", flush=True)
             _unpack_missing_packages()
             _link_iptables()
             finished.write_text(wanted)

@@ -1,12 +1,12 @@
-# The first process of a node. It starts in the node's folder, in new namespaces, and reads NAME and PODS.
+# The first process of a node. It starts in the node's folder, in new namespaces, and reads NAME, PODS and PYTHON.
 hostname "$NAME"
 ip link set lo up
 
 # Only the node's folder stays writable. The folders in it stand in for the machine's.
 mount --bind "$PWD" "$PWD"
 cd "$PWD"
-mkdir -p etc/kubernetes/manifests etc/cni/net.d opt var/lib/kubelet var/log
-cp -L /etc/{passwd,group,nsswitch.conf,os-release,ld.so.cache} etc
+mkdir -p etc/kubernetes/manifests etc/cni/net.d opt var/lib/kubelet var/log/journal
+cp -L /etc/{passwd,group,os-release,ld.so.cache} etc
 for folder in etc opt var/lib var/log; do mount --bind $folder /$folder; done
 mount -t tmpfs -o mode=755 lab /run
 mkdir /run/modules /run/cgroup
@@ -37,7 +37,12 @@ mount --make-rshared /
 echo 1 >/proc/sys/net/ipv4/ip_forward
 iptables -t nat -A POSTROUTING -s "$PODS" ! -d "$PODS" -j MASQUERADE
 
-containerd >>/var/log/containerd.log 2>&1 &
+systemd-journald &
+until [ -S /run/systemd/journal/stdout ]; do kill -0 $!; sleep 0.05; done
+journalctl --flush
+as_unit() { "$PYTHON" -I -S "$(dirname "$0")/as_unit.py" "$@"; }
+
+as_unit containerd containerd &
 until [ -S /run/containerd/containerd.sock ]; do kill -0 $!; sleep 0.05; done
 touch booted
 
@@ -45,8 +50,8 @@ touch booted
 until [ -e /var/lib/kubelet/kubeadm-flags.env ] && [ -e /var/lib/kubelet/config.yaml ]; do sleep 0.2; done
 while :; do
     . /var/lib/kubelet/kubeadm-flags.env
-    kubelet --bootstrap-kubeconfig=/etc/kubernetes/bootstrap-kubelet.conf --kubeconfig=/etc/kubernetes/kubelet.conf \
-        --config=/var/lib/kubelet/config.yaml $KUBELET_KUBEADM_ARGS >>/var/log/kubelet.log 2>&1 ||
+    as_unit kubelet kubelet --bootstrap-kubeconfig=/etc/kubernetes/bootstrap-kubelet.conf \
+        --kubeconfig=/etc/kubernetes/kubelet.conf --config=/var/lib/kubelet/config.yaml $KUBELET_KUBEADM_ARGS ||
         echo $? >>/var/log/kubelet.exits
     sleep 10
 done
