@@ -1,4 +1,7 @@
+import bz2
 import gzip
+import json
+import re
 import stat
 import tarfile
 import zipfile
@@ -6,12 +9,14 @@ import zipfile
 import pytest
 import yaml
 
+from plugins.module_utils._sources.files.compressed import zstd
 from tests.support import objects as make
 from tests.support.gathered import (
     CAUSE,
     CSR,
     DAEMONSETS,
     LEASES,
+    LOG,
     NETWORK,
     NODES,
     POOL,
@@ -25,6 +30,7 @@ from tests.support.gathered import (
     dump_folder,
     dump_text,
     gather_extra,
+    half_broken,
     inspect,
     listing,
     must_gather,
@@ -37,6 +43,11 @@ from tests.support.reports import run_module
 @pytest.fixture
 def audit(tmp_path):
     return lambda source: run_module("readiness_info", tmp_path / "out", source=write(tmp_path / "source", source))
+
+
+def summary(result):
+    """Without what is not proven, which differs from form to form."""
+    return re.sub("; not proven: [^;]*", "", result["msg"])
 
 
 def rooted(files):
@@ -63,6 +74,69 @@ def from_windows(files):
     return {name: b"\xef\xbb\xbf" + as_bytes(each, name).replace(b"\n", b"\r\n") for name, each in files.items()}
 
 
+def tar_link(name, target, kind=tarfile.SYMTYPE):
+    member = tarfile.TarInfo(name)
+    member.type, member.linkname = kind, target
+    return member
+
+
+def zip_link(name):
+    member = zipfile.ZipInfo(name)
+    member.external_attr = stat.S_IFLNK << 16
+    return member
+
+
+def with_a_hard_link(files):
+    return as_tar({"copy": files.pop(SDN_PODS), **files, SDN_PODS: tar_link(SDN_PODS, "copy", tarfile.LNKTYPE)})
+
+
+def appended(files, write=as_bytes, kinds=("pods.json", "nodes.json", "daemonsets.json.gz")):
+    """As `oc get KIND -A >> FILE` leaves it, where each item says what it is."""
+    lists = {**gather_extra(files), "daemonsets.json.gz": files[DAEMONSETS]}
+    names = {"pods.json": "Pod", "nodes.json": "Node", "daemonsets.json.gz": "DaemonSet"}
+    return b"".join(write(listing(*({**item, "kind": names[each]} for item in lists[each]["items"]))) for each in kinds)
+
+
+def to_json(content, **how):
+    return json.dumps(content, **how).encode() + b"\n"
+
+
+WARNING = b'Warning: would violate PodSecurity "restricted:latest": host namespaces (hostNetwork=true)\n'
+SAVED = {
+    "YAML": as_bytes,
+    "JSON": to_json,
+    "JSON with its keys reversed": lambda each: to_json(dict(reversed(each.items())), indent=2),
+    "jq .items": lambda each: to_json(each["items"], indent=2),
+    "jq .items[]": lambda each: b"".join(map(to_json, each["items"])),
+    "yq .items": lambda each: as_bytes(each["items"]),
+    "YAML under a warning": lambda each: WARNING + as_bytes(each),
+    "JSON under a warning": lambda each: WARNING + to_json(each, indent=4),
+    "JSON under a comment and a command": lambda each: b"# prod\n\n$ oc get all -A\n" + to_json(each),
+}
+
+
+def saved(files, write):
+    lists = gather_extra(files)
+    return {name: write(each) if name.endswith(".json") and each["items"] else each for name, each in lists.items()}
+
+
+def troubleshoot(files):
+    lists = gather_extra(files)
+    return under(
+        "support-bundle-2023/cluster-resources",
+        {
+            "nodes.json": lists["nodes.json"],
+            "pods/openshift-sdn.json": files[SDN_PODS],
+            "pods/logs/openshift-sdn/sdn-bad/sdn-previous.log": LOG,
+            "daemonsets/openshift-sdn.json": files[DAEMONSETS],
+            "leases/kube-node-lease.json": files[LEASES],
+            "certificatesigningrequests.json": lists["csr.json"],
+            "custom-resources/clusteroperators.config.openshift.io.json": [files[NETWORK]],
+            "custom-resources/machineconfigpools.machineconfiguration.openshift.io.json": [files[POOL]],
+        },
+    )
+
+
 def with_bare_timestamps(files):
     return {name: as_bytes(each).replace(b"'2023", b"2023").replace(b"Z'", b"Z") for name, each in files.items()}
 
@@ -71,6 +145,13 @@ MUST_GATHERS = {
     **{each.__name__: each for each in (dict, rooted, as_json, as_one_list, as_single_pods, from_windows)},
     "bare timestamps": with_bare_timestamps,
     **{f"tar {how}": lambda files, how=how: as_tar(rooted(files), how) for how in ("", "gz", "xz")},
+    "tar bz2": lambda files: bz2.compress(as_tar(files, "")),
+    "tar zst": lambda files: zstd.compress(as_tar(files, "")),
+    "tar -P": lambda files: as_tar(under("/home/ann/../bob", files)),
+    "tar with links that lead out": lambda files: as_tar({"x": tar_link("x", "/etc"), "../y": "y", **files}),
+    "zip with a link that leads out": lambda files: as_zip({zip_link("x"): "../y", **files}),
+    "tar with a hard link": with_a_hard_link,
+    "tar that ends in a zip": lambda files: as_tar({**files, "notes.zip": as_zip({"a": "b"})}, ""),
     "zip": lambda files: as_zip(rooted(files)),
     "zip from Windows": lambda files: as_zip({name.replace("/", "\\"): each for name, each in rooted(files).items()}),
     "zip from a Mac": lambda files: as_zip({**under("Must", files), f"__MACOSX/Must/{NODES}/._bad.yaml": b"\0\5"}),
@@ -82,6 +163,12 @@ MUST_GATHERS = {
 OTHER_FORMS = {
     "inspect": (inspect, {"live"}),
     "gather-extra": (gather_extra, {"live"}),
+    **{f"lists of {name}": (lambda files, how=how: saved(files, how), {"live"}) for name, how in SAVED.items()},
+    "lists with short names": (
+        lambda files: {name.replace("daemonsets", "ds"): each for name, each in gather_extra(files).items()},
+        {"live"},
+    ),
+    "troubleshoot.sh": (lambda files: as_tar(troubleshoot(files)), set()),
     "gather-extra, unpacked by a download": (
         lambda files: {k: gzip.decompress(v) if k.endswith(".gz") else v for k, v in gather_extra(files).items()},
         {"live"},
@@ -108,19 +195,100 @@ OTHER_FORMS = {
 @pytest.mark.parametrize("shape", MUST_GATHERS)
 def test_a_must_gather_is_judged_as_of_its_own_time(audit, shape):
     result = audit(MUST_GATHERS[shape](must_gather()))
-    assert result["msg"] == f"1 of 2 nodes ready; {CAUSE}"
+    assert summary(result) == f"1 of 2 nodes ready; {CAUSE}"
     assert (result["taken_at"], result["report"]["missing"]) == (make.stamp(0), [])
 
 
 @pytest.mark.parametrize("name", OTHER_FORMS)
-def test_each_form_gives_the_same_verdicts_and_says_once_what_it_skips(audit, name):
+def test_each_form_gives_the_same_verdicts_and_names_what_it_cannot_prove(audit, name):
     form, skipped = OTHER_FORMS[name]
     result = audit(form(must_gather()))
-    assert (result["msg"], result["report"]["missing"]) == (f"1 of 2 nodes ready; {CAUSE}", [])
+    assert (summary(result), result["report"]["missing"]) == (f"1 of 2 nodes ready; {CAUSE}", [])
     assert set(result["skipped_checks"]) - {"traffic"} == skipped
-    assert [sum(each.startswith(f"{check}: not checked") for each in result["notices"]) for check in skipped] == [
-        1
-    ] * len(skipped)
+    assert skipped <= result["nodes"]["good"]["unproven"].keys()
+
+
+@pytest.mark.parametrize("how", SAVED)
+def test_lists_that_were_appended_to_one_file_are_read_in_any_order(audit, how):
+    result = audit(appended(must_gather(), SAVED[how]))
+    assert summary(result).startswith("1 of 2 nodes ready; bad: pod-crash-looping"), result["msg"]
+
+
+def taken_at(hour, files):
+    return {"timestamp": f"2023-11-14 {hour}:00:00.1 +0200 CEST m=+1.6\n", **under("image", files)}
+
+
+def healthy():
+    files = {**must_gather(), SDN_PODS: listing(make.pod(make.SDN, "good"), make.pod(make.SDN, "bad"))}
+    return {**files, NETWORK: make.operator(related=[make.SDN])}
+
+
+def as_archive(name, files):
+    return {f"{name}.tar.gz": as_tar(files)}
+
+
+@pytest.mark.parametrize("pack", [under, as_archive])
+def test_of_two_must_gathers_the_newer_is_read_whatever_their_names(audit, pack):
+    older = pack("must-gather.local.9", taken_at(22, healthy()))
+    result = audit({**older, **pack("must-gather.local.1", taken_at(23, must_gather()))})
+    assert summary(result) == f"1 of 2 nodes ready; {CAUSE}"
+    assert any("must-gather.local.1" in each and "the newest of 2" in each for each in result["notices"])
+
+
+@pytest.mark.parametrize(
+    "newer",
+    [under("must-gather.local.1", taken_at(23, {NETWORK: make.operator()})), {"must-gather.tar.gz": "cut"}],
+    ids=["without Nodes", "unreadable"],
+)
+def test_an_older_must_gather_never_stands_in_for_a_damaged_one(audit, newer):
+    older = under("must-gather.local.9", taken_at(22, healthy()))
+    result = audit({**({"must-gather-old.tar": as_tar(older)} if len(newer) == 1 else older), **newer})
+    assert not any(node["ready"] for node in result.get("nodes", {}).values())
+
+
+def test_a_plug_ins_image_does_not_hide_the_main_one(audit):
+    plug_in = {
+        f"z-plug-in/{NODES}/good.yaml": make.node("good"),
+        "z-plug-in/timestamp": "2023-11-14 22:19:00 +0000 UTC",
+    }
+    assert summary(audit({**taken_at(23, must_gather()), **plug_in})) == f"1 of 2 nodes ready; {CAUSE}"
+
+
+@pytest.mark.parametrize("timestamp", ["", "2023-11-14 22:12:00.1 +0000 UTC m=+0.5\n"], ids=["lost", "cut"])
+def test_leases_are_fresh_though_the_timestamp_is_lost_and_events_were_gathered_later(audit, timestamp):
+    late = {**make.event("default/x", "Pulled", "late"), "metadata": make.meta("default/x", 600)}
+    result = audit({**healthy(), "timestamp": timestamp, "namespaces/default/core/events.yaml": listing(late)})
+    assert summary(result) == "2 of 2 nodes ready"
+
+
+def test_one_nodes_clock_does_not_make_the_others_look_dead(audit):
+    files = {**half_broken(4), "timestamp": ""}
+    files[LEASES]["items"][1] = make.lease("w1", 3600)
+    assert [name for name, node in audit(files)["nodes"].items() if not node["checks"]["live"]] == ["w1"]
+
+
+@pytest.mark.parametrize("config", [{"currentConfig": "", "desiredConfig": "", "state": ""}, {}], ids=["none", "named"])
+def test_a_hosted_cluster_has_no_pools_and_is_ready(audit, config):
+    files = {**healthy(), NETWORK.replace("network", "dns"): make.operator("dns")}
+    files.update({f"{NODES}/{name}.yaml": make.node(name, config=config) for name in ("good", "bad")})
+    del files[POOL]
+    assert summary(audit(files)) == "2 of 2 nodes ready"
+
+
+def insights(files, *unhealthy):
+    return {
+        **{f"config/node/{name}.json": files[f"{NODES}/{name}.yaml"] for name in ("good", "bad")},
+        **{f"config/pod/openshift-sdn/{each['metadata']['name']}.json": each for each in unhealthy},
+        "config/clusteroperator/network.json": files[NETWORK],
+        "config/machineconfigpools/worker.json": files[POOL],
+        "cluster-scoped-resources/rbac.authorization.k8s.io/clusterroles/admin.json": {},
+    }
+
+
+def test_an_insights_archive_proves_what_it_holds(audit):
+    nodes = audit(as_tar(insights({**healthy(), f"{NODES}/bad.yaml": make.node("bad", Ready=False)})))["nodes"]
+    assert (nodes["good"]["ready"], nodes["bad"]["checks"]["ready"]) == (True, False)
+    assert {"network", "pods", "live"} <= nodes["good"]["unproven"].keys()
 
 
 def test_a_dump_shows_a_degraded_config_though_it_holds_no_pools(audit):
@@ -152,12 +320,91 @@ def test_a_node_without_a_name_is_not_dropped_in_silence(audit):
     assert audit(files)["report"]["missing"] == ["nodes.json: left out 1 item without a name"]
 
 
-@pytest.mark.parametrize(("version", "live"), [("4.13.9", "skipped"), ("4.14.0", None)])
-def test_a_must_gather_should_hold_leases_from_4_14_on(audit, version, live):
+@pytest.mark.parametrize("version", ["4.13.9", "4.18.0"])
+def test_a_must_gather_without_leases_or_csrs_is_ready_with_live_not_proven(audit, version):
     files = {**must_gather(), VERSION: cluster_version(version)}
     del files[LEASES], files[CSR]
     good = audit(files)["nodes"]["good"]
-    assert (good["checks"].get("live", "skipped"), good["checks"]["serving"], good["ready"]) == (live, True, bool(live))
+    assert (good["unproven"]["live"], good["checks"]["serving"], good["ready"]) == ("not-in-files", True, True)
+
+
+def without(files, *starts):
+    return {name: each for name, each in files.items() if not name.startswith(starts)}
+
+
+def with_dns():
+    """Both nodes have their network, and dns-default crash-loops on `bad`."""
+    daemonset = {**make.daemonset(DNS), "status": {"currentNumberScheduled": 2}}
+    pods = [make.pod(DNS, "good"), make.pod(DNS, "bad", make.container("dns", "CrashLoopBackOff", restarts=5))]
+    operator = make.operator("dns")
+    operator["status"]["relatedObjects"] = [{"resource": "namespaces", "name": "openshift-dns"}]
+    return {
+        **healthy(),
+        NETWORK.replace("network", "dns"): operator,
+        DNS_DAEMONSETS: listing(daemonset),
+        DNS_PODS: listing(*pods),
+        "namespaces/openshift-dns/pods/dns-default-good/dns-default-good.yaml": pods[0],
+    }
+
+
+def lists_without_all_namespaces(kind):
+    files = with_dns()
+    pods, daemonsets = files[SDN_PODS]["items"], files[DAEMONSETS]["items"]
+    every = {"pods": pods + files[DNS_PODS]["items"], "daemonsets": daemonsets + files[DNS_DAEMONSETS]["items"]}
+    every[kind] = {"pods": pods, "daemonsets": daemonsets}[kind]
+    lists = {f"{name}.json": listing(*items) for name, items in every.items()}
+    return {**without(gather_extra(files), "daemonsets"), **lists}
+
+
+def in_a_custom_pool():
+    config = dict.fromkeys(("currentConfig", "desiredConfig"), f"rendered-infra-{'0' * 32}")
+    return {**healthy(), f"{NODES}/bad.yaml": make.node("bad", config=config)}
+
+
+DNS_DAEMONSETS, DNS_PODS = (each.replace("sdn", "dns") for each in (DAEMONSETS, SDN_PODS))
+GAPS = {
+    "a namespace": (lambda: without(with_dns(), "namespaces/openshift-dns"), "lacks the DaemonSets of openshift-dns"),
+    "all namespaces": (lambda: without(with_dns(), "namespaces/"), "`oc adm must-gather`"),
+    "a list is cut": (
+        lambda: {**with_dns(), DNS_DAEMONSETS: cut_short(with_dns()[DNS_DAEMONSETS])},
+        f"{DNS_DAEMONSETS}: it is cut short; gather it again with `oc adm must-gather`",
+    ),
+    "a list and its operator": (
+        lambda: without(with_dns(), DNS_DAEMONSETS, NETWORK.replace("network", "dns")),
+        f"has pods of {DNS}, and no such DaemonSet",
+    ),
+    "a list and one pod's file": (lambda: without(with_dns(), DNS_PODS), f"lacks some pods of {DNS}"),
+    "a Node": (lambda: without(with_dns(), f"{NODES}/bad"), "in the source"),
+    "a custom pool": (in_a_custom_pool, "lacks the pool infra"),
+    "a link out of the archive": (
+        lambda: as_tar({**with_dns(), DNS_DAEMONSETS: tar_link(DNS_DAEMONSETS, "/etc/passwd")}),
+        "it is a link to a file that is not in the archive",
+    ),
+    "the end of the archive": (lambda: as_tar(healthy(), "").rstrip(b"\0"), "the archive is cut short"),
+    "pods without -A": (lambda: lists_without_all_namespaces("pods"), "`oc get pods -A -o json > pods.json`"),
+    "DaemonSets without -A": (lambda: lists_without_all_namespaces("daemonsets"), "`oc get daemonsets -A -o json"),
+    "a dump without -A": (
+        lambda: {"nodes.json": listing(make.node("bad")), "default/daemonsets.json": listing()},
+        "--all-namespaces",
+    ),
+    "an Insights archive's DaemonSets": (
+        lambda: insights(healthy(), must_gather()[SDN_PODS]["items"][1]),
+        "their pod openshift-sdn/sdn-bad is not Ready",
+    ),
+}
+
+
+def test_the_crash_loop_that_the_gaps_below_hide_is_found_without_them(audit):
+    assert "bad: pod-crash-looping: openshift-dns/dns-default-bad" in audit(with_dns())["msg"]
+
+
+@pytest.mark.parametrize("name", GAPS)
+def test_what_is_missing_is_named_and_neither_passes_nor_blames_a_node(audit, name):
+    source, words = GAPS[name]
+    result = audit(source())
+    bad = result["nodes"]["bad"]
+    assert (bad["ready"], words in bad["msg"]) == (False, True), bad["msg"]
+    assert not any(False in node["checks"].values() for node in result["nodes"].values())
 
 
 def test_a_must_gathers_connectivity_checks_are_found(audit):
@@ -190,7 +437,7 @@ NEEDED = [
     (gather_extra, "clusteroperators.json", "operators"),
     (dump_folder, "openshift-sdn/pods.json", "network"),
 ]
-MAY_BE_ABSENT = [(dict, CSR), (inspect, POOL)]
+MAY_BE_ABSENT = [(dict, CSR), (dict, LEASES), (inspect, POOL)]
 
 
 @pytest.mark.parametrize(
@@ -238,18 +485,6 @@ def test_a_node_whose_file_is_damaged_is_still_listed(audit):
     assert (result["nodes"]["third"]["ready"], result["nodes"]["third"]["checks"]["ready"]) == (False, None)
 
 
-def tar_link(name, target):
-    member = tarfile.TarInfo(name)
-    member.type, member.linkname = tarfile.SYMTYPE, target
-    return member
-
-
-def zip_link(name):
-    member = zipfile.ZipInfo(name)
-    member.external_attr = stat.S_IFLNK << 16
-    return member
-
-
 def encrypted(packed):
     flags = packed.index(b"PK\x01\x02") + 8
     return packed[:flags] + b"\x01" + packed[flags + 1 :]
@@ -260,7 +495,7 @@ def with_nodes(form, content, name="nodes.json"):
 
 
 def huge():
-    return b" " * (65 << 20)
+    return b" " * (11 << 20)
 
 
 LAUGHS = "a0: &a0 [x, x]\n" + "".join(f"a{n}: &a{n} [{', '.join([f'*a{n - 1}'] * 9)}]\n" for n in range(1, 12))
@@ -271,14 +506,9 @@ REFUSED = {
     "cycle": (with_nodes(gather_extra, "a: &a [*a]"), "aliases expand"),
     "deep JSON": (with_nodes(dump_folder, "[" * 200_000), "nests deeper"),
     "deep YAML": (with_nodes(dict, "a: " + "[" * 200, X), "nests deeper"),
-    "huge": (lambda: as_zip(with_nodes(dict, huge, X)()), "larger than 64 MiB"),
-    "huge once unpacked": (with_nodes(gather_extra, lambda: gzip.compress(b"{" + huge(), 1)), "larger than 64 MiB"),
-    "huge in a dump": (lambda: gzip.compress(b"items:" + huge(), 1), "larger than 64 MiB"),
-    "dots": (lambda: as_tar({"../x": "x"}), "leads outside"),
-    "dots in an inner zip": (lambda: as_tar({"a.zip": as_zip({"a\\..\\..\\x": "x"})}), "leads outside"),
-    "absolute": (lambda: as_tar({"x": tarfile.TarInfo("/etc/x")}), "leads outside"),
-    "link": (lambda: as_tar({"x": tar_link(X, "/etc/passwd")}), "leads outside"),
-    "link in a zip": (lambda: as_zip({zip_link("x"): "../y"}), "leads outside"),
+    "huge": (lambda: as_zip(with_nodes(dict, huge, X)()), "larger than 8 MiB"),
+    "huge once unpacked": (with_nodes(gather_extra, lambda: gzip.compress(b"{" + huge(), 1)), "larger than 8 MiB"),
+    "huge in a dump": (lambda: gzip.compress(b"items:" + huge(), 1), "larger than 8 MiB"),
     "four archives": (
         lambda: as_zip({"a.zip": as_zip({"b.zip": as_zip({"c.zip": as_zip({"d": ""})})})}),
         "nest deeper",

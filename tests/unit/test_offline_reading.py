@@ -4,14 +4,13 @@ import gzip
 import io
 import json
 import random
-from contextlib import nullcontext
 
 import pytest
 import yaml
 
 from plugins.module_utils._model.errors import InputError
 from plugins.module_utils._model.evidence import LogKey
-from plugins.module_utils._sources.files import json_items, limits, logs, yaml_items
+from plugins.module_utils._sources.files import json_items, keeper, limits, logs, object_text
 from plugins.module_utils._sources.files.documents import read_items
 from plugins.module_utils._sources.files.limits import Unreadable
 from plugins.module_utils._sources.files.search import open_source
@@ -22,7 +21,7 @@ SCALARS = [0, -12345678901234567890, 1.5e300, True, None, "", "yes", "1", "null"
 
 
 def items_of(content):
-    return list(read_items(lambda: nullcontext(io.StringIO(content)), "file"))
+    return [each for each in read_items(io.StringIO(content), "file") if isinstance(each, dict)]
 
 
 def any_value(dice, depth=0):
@@ -38,6 +37,7 @@ def test_items_come_out_as_they_were_written_wherever_the_window_ends(monkeypatc
     dice = random.Random(seed)
     for _ in range(20):
         monkeypatch.setattr(json_items, "_WINDOW", dice.randrange(1, 40))
+        monkeypatch.setattr(object_text, "_LONGEST_READ", dice.randrange(1, 40))
         items = [{"value": any_value(dice)} for _ in range(dice.randrange(5))]
         listing = {"count": 1234567, **gathered.listing(*items)}
         for written in (
@@ -65,24 +65,24 @@ def test_yaml_that_is_no_plain_data_is_unreadable(written):
 
 def test_json_is_unreadable_wherever_it_is_cut():
     whole = json.dumps(gathered.listing({"a": [1, "b"]}, {"c": 22}))
-    for length in range(len(whole)):
+    for length in range(1, len(whole)):
         with pytest.raises(Unreadable):
             items_of(whole[:length])
 
 
 @pytest.mark.parametrize("write", [json.dumps, yaml.safe_dump])
-def test_the_limit_on_values_is_for_each_object_and_not_for_the_list(monkeypatch, write):
-    for module in (json_items, yaml_items):
-        monkeypatch.setattr(module, "MAX_VALUES", 100)
+def test_the_limit_on_size_is_for_each_object_and_not_for_the_list(monkeypatch, write):
+    monkeypatch.setattr(object_text, "MAX_OBJECT", 40_000)
+    monkeypatch.setattr(object_text, "_LONGEST_READ", 50)
     monkeypatch.setattr(json_items, "_WINDOW", 50)
-    assert len(items_of(write(gathered.listing(*({"a": list(range(20))} for _ in range(50)))))) == 50
-    with pytest.raises(InputError, match="one object in it has more than"):
-        items_of(write(gathered.listing({"a": list(range(1000))})))
+    assert len(items_of(write(gathered.listing(*({"a": "x" * 2000} for _ in range(50)))))) == 50
+    with pytest.raises(InputError, match="one object in it is larger than"):
+        items_of(write(gathered.listing({"a": "x" * 100_000})))
 
 
 @pytest.mark.parametrize(
     ("limit", "words"),
-    [("MAX_KEPT", "of memory"), ("MAX_READ", "what an audit needs"), ("MAX_MEMBERS", "holds more than")],
+    [("MAX_MEMORY", "of memory"), ("MAX_READ", "what an audit needs"), ("MAX_MEMBERS", "holds more than")],
 )
 @pytest.mark.parametrize("pack", [gathered.as_tar, gathered.as_zip])
 def test_the_limits_on_a_whole_source_hold_inside_a_second_archive(tmp_path, monkeypatch, pack, limit, words):
@@ -90,6 +90,15 @@ def test_the_limits_on_a_whole_source_hold_inside_a_second_archive(tmp_path, mon
     source = gathered.write(tmp_path / "source", pack({"inner.zip": pack(gathered.must_gather())}))
     with pytest.raises(InputError, match=words), open_source(source) as form:
         form.objects("nodes")
+
+
+def test_a_flood_of_events_costs_only_normal_ones(tmp_path, monkeypatch):
+    monkeypatch.setattr(keeper, "MAX_MEMORY_OF_EVENTS", 1)
+    events = [{**make.event(f"a/pod{n}", "Why", ""), "type": each} for n, each in enumerate(["Normal", "Warning"] * 2)]
+    files = {**gathered.gather_extra(gathered.must_gather()), "events.json": gathered.listing(*events)}
+    with open_source(gathered.write(tmp_path / "source", files)) as form:
+        assert [each["type"] for each in form.objects("events")] == ["Normal", "Warning", "Warning"]
+        assert "every warning was read" in form.notices[0]
 
 
 def entry(host, program, message):

@@ -4,6 +4,7 @@
 from __future__ import annotations
 
 import heapq
+import json
 import re
 from collections.abc import Iterable, Sequence
 from datetime import datetime, timezone
@@ -87,7 +88,11 @@ def timestamp(epoch: float) -> str:
     return datetime.fromtimestamp(epoch, timezone.utc).strftime("%Y-%m-%dT%H:%M:%SZ")
 
 
+def encoding_of(start: bytes) -> str:
+    """What a file's byte order mark says, and else UTF-8. From more bytes json would also guess by their zeros."""
+    return json.detect_encoding(start[:3])
+
+
 def decode(raw: bytes) -> str:
     """The text of a file as any editor saves it: UTF-8 or UTF-16, with a BOM or CRLF or neither."""
-    encoding = "utf-16" if raw[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
-    return raw.decode(encoding, "replace").replace("\r\n", "\n").replace("\r", "\n")
+    return raw.decode(encoding_of(raw), "replace").replace("\r\n", "\n").replace("\r", "\n")

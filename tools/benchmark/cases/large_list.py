@@ -1,5 +1,5 @@
 """The playbook `audit` reads a must-gather of two nodes whose network namespace has a pods.yaml of 60 MiB: copies of a
-pod as the lab's API server lists it, on other nodes. Then the same with 65 MiB, which is past the limit.
+pod as the lab's API server lists it, on other nodes. Then the same with 120 MiB, to show that time is linear.
 """
 
 import yaml
@@ -17,7 +17,8 @@ def run(bench):
     template, name = yaml.safe_dump([pod]), pod["metadata"]["name"]
     files = gathered.must_gather()
     own = yaml.safe_dump(files[gathered.SDN_PODS]["items"])
-    for mebibytes, expected in ((bench.size(60, 3), "1 of 2 nodes ready"), (65, "larger than 64 MiB")):
+    expected = "1 of 2 nodes ready"
+    for mebibytes in (bench.size(60, 3), bench.size(120, 6)):
         count = (mebibytes << 20) // len(template)
         copies = "".join(template.replace(name, f"sdn-{number:05}") for number in range(count))
         files[gathered.SDN_PODS] = f"apiVersion: v1\nitems:\n{copies}{own}kind: PodList\n"

@@ -1,5 +1,8 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""A tar or zip archive as a tree of files. It is never unpacked to disk."""
+"""A tar or zip archive as a tree of files.
+
+It is never unpacked to disk, so no name and no link in it can lead anywhere else.
+"""
 
 from __future__ import annotations
 
@@ -7,96 +10,124 @@ import gzip
 import io
 import posixpath
 import stat
+import sys
 import tarfile
 import zipfile
 import zlib
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from typing import IO, Any, NamedTuple
 
-from ..._model.errors import InputError
-from ..._model.text import one_line
-from .limits import MAX_FILE, MAX_MEMBERS, Unreadable, Usage, refused, too_many_members
-from .tree import DAMAGED, GZIP_MAGIC, Tree
+from .compressed import decompressed
+from .limits import Usage, refused
+from .tree import DAMAGED, Tree
 
-MOST_CACHED = 48 << 20
-_ZIP_MAGIC, _ZIP_ENTRY = b"PK\x03\x04", b"PK\x01\x02"
-_LONGEST_ZIP_DIRECTORY = 256 << 20
+_MOST_CACHED = 32 << 20
+_CACHE_RATIO = 10  # how much smaller YAML and JSON become when they are compressed
+# About how many bytes of memory each takes, without its name.
+_FILE_COST, _FOLDER_COST, _ZIP_ENTRY_COST = 200, 240, 550
+_ZIP_ENTRY = b"PK\x01\x02"
 
 
-class Member(NamedTuple):
-    name: str
+class _File(NamedTuple):
     size: int
     offset: int
-    header: Any  # None for what is no regular file
-    link: str = ""  # its target, from the archive's root
+    header: Any = None  # the library's own record, where size and offset are not enough to read the file
+
+
+class _Link(NamedTuple):
+    target: str
+
+
+_BROKEN_LINK = _File(0, -1)
 
 
 class Archive(Tree):
-    def __init__(self, file: IO[bytes], where: str, usage: Usage) -> None:
+    def __init__(self, where: str, usage: Usage) -> None:
         super().__init__(where, usage)
-        self._file = file
-        self._members: dict[str, Member] = {}
-        self._folders: dict[str, set[str]] = defaultdict(set)
-        self._cache: dict[str, bytes] = {}
-        self._cached = 0
+        self._top: dict[str, Any] = {}  # folders inside each other, which takes a fifth of the memory of whole paths
+        self._cache: dict[int, bytes] = {}  # by offset
+        self._room_in_cache = _MOST_CACHED
 
     def index(self, likely: Callable[[str], bool]) -> None:
         """Files that are `likely` to be needed are kept on the way, since going back means decompressing anew."""
         try:
-            for member in self._listing():
-                name = posixpath.normpath(member.name)
-                if any(each.startswith(("/", "../")) or each == ".." for each in (name, member.link)):
-                    raise refused("the archive", f"{one_line(member.name, 200)} leads outside its folder")
-                self.usage.add_member(member.size)
-                if member.header is not None:
-                    self._add(name, member)
-                    if likely(name) and member.size <= MAX_FILE and self._cached < MOST_CACHED:
-                        self._keep(name)
+            for name, entry in self._listing():
+                self.usage.add_member(entry.size if isinstance(entry, _File) else 0)
+                if entry is not None:
+                    self._add(name, entry)
+                if isinstance(entry, _File) and entry.size < self._room_in_cache * _CACHE_RATIO and likely(name):
+                    self._keep(entry)
         except DAMAGED:
-            self.problems.append(f"{posixpath.basename(self.where)}: the archive is cut short")
-            self.cut_short = True
+            self.note_damage(f"{posixpath.basename(self.where)}: the archive is cut short or damaged")
 
     def children(self, folder: str) -> list[str]:
-        return sorted(self._folders.get(folder, ()))
+        found = self._at(folder)
+        return sorted(found) if isinstance(found, dict) else []
 
     def size(self, path: str) -> int | None:
-        return self._members[path].size if path in self._members else None
+        found = self._at(path)
+        return found.size if isinstance(found, _File) else None
 
     def open(self, path: str) -> IO[bytes]:
-        if path in self._cache:
-            return gzip.GzipFile(mode="rb", fileobj=io.BytesIO(self._cache[path]))  # type: ignore[return-value]
-        return self._extract(self._members[path].header)
+        file = self._at(path)
+        if file is _BROKEN_LINK:
+            raise OSError(0, "it is a link to a file that is not in the archive")
+        if file.offset in self._cache:
+            return gzip.open(io.BytesIO(self._cache[file.offset]))  # type: ignore[return-value]
+        return self._extract(file)
 
     def in_order(self, paths: Iterable[str]) -> list[str]:
-        return sorted(set(paths) & self._members.keys(), key=lambda path: self._members[path].offset)
+        return sorted(super().in_order(paths), key=lambda path: self._at(path).offset)
 
-    def close(self) -> None:
-        self._file.close()
-
-    def _listing(self) -> Iterator[Member]:
+    def _listing(self) -> Iterator[tuple[str, _File | _Link | None]]:
+        """None stands for a folder or a device."""
         raise NotImplementedError
 
-    def _extract(self, header: Any) -> IO[bytes]:
+    def _extract(self, file: _File) -> IO[bytes]:
         raise NotImplementedError
 
-    def _add(self, name: str, member: Member) -> None:
-        self._members[name] = member
-        self._cache.pop(name, None)
-        while name:
-            name, child = posixpath.split(name)
-            if child in self._folders[name]:
-                break
-            self._folders[name].add(child)
+    def _at(self, path: str) -> Any:
+        found = self._entry(path)
+        if isinstance(found, _Link):
+            target = self._entry(found.target)
+            return target if isinstance(target, _File) else _BROKEN_LINK
+        return found
 
-    def _keep(self, path: str) -> None:
-        """Packed again, at a tenth of its size."""
-        packer = zlib.compressobj(1, wbits=16 + zlib.MAX_WBITS)
-        with self.open(path) as file:
-            parts = [packer.compress(chunk) for chunk in iter(lambda: file.read(1 << 20), b"")]
-        self._cache[path] = b"".join([*parts, packer.flush()])
-        self._cached += len(self._cache[path])
+    def _entry(self, path: str) -> Any:
+        found: Any = self._top
+        for part in _parts(path):
+            found = found.get(part) if isinstance(found, dict) else None
+        return found
+
+    def _add(self, name: str, entry: _File | _Link) -> None:
+        *parents, last = _parts(name) or [""]
+        folder = self._top
+        for part in parents:
+            if not isinstance(folder.get(part), dict):
+                self.usage.add_memory(_FOLDER_COST + len(part))
+                folder[sys.intern(part)] = {}
+            folder = folder[part]
+        self.usage.add_memory(_FILE_COST + len(last) + (len(entry.target) if isinstance(entry, _Link) else 0))
+        if last:
+            folder[sys.intern(last)] = entry
+
+    def _keep(self, file: _File) -> None:
+        packer, parts = zlib.compressobj(1, wbits=16 + zlib.MAX_WBITS), []
+        with self._extract(file) as content:
+            for chunk in iter(lambda: content.read(1 << 20), b""):
+                parts.append(packer.compress(chunk))
+                self._room_in_cache -= len(parts[-1])
+                if self._room_in_cache < 0:
+                    return
+        parts.append(packer.flush())
+        self._room_in_cache -= len(parts[-1])
+        self._cache[file.offset] = b"".join(parts)
+
+
+def _parts(path: str) -> list[str]:
+    """Without a leading / or ../, as tar itself would unpack it."""
+    return [part for part in posixpath.normpath(path).split("/") if part not in ("", ".", "..")]
 
 
 class _TarHeader(tarfile.TarInfo):
@@ -107,85 +138,86 @@ class _TarHeader(tarfile.TarInfo):
         return super()._proc_member(archive)  # type: ignore[misc]
 
 
-class Tar(Archive):
-    def __init__(self, file: IO[bytes], where: str, usage: Usage, content: Any) -> None:
-        super().__init__(file, where, usage)
-        self._tar = tarfile.open(fileobj=content, mode="r:*", tarinfo=_TarHeader)  # noqa: SIM115
+class _Tar(Archive):
+    def __init__(self, file: IO[bytes], where: str, usage: Usage) -> None:
+        super().__init__(where, usage)
+        self._content = decompressed(file)
+        self._tar: Any = tarfile.TarFile(fileobj=self._content, tarinfo=_TarHeader)
 
-    def _listing(self) -> Iterator[Member]:
-        for each in self._tar:
-            link = posixpath.join(posixpath.dirname(each.name) if each.issym() else "", each.linkname)
-            yield Member(each.name, each.size, each.offset, each if each.isreg() else None, posixpath.normpath(link))
-        # tarfile takes a cut in a header for the end. A whole archive has a block of zeros there.
-        content: Any = self._tar.fileobj
-        if content.tell() - self._tar.offset < tarfile.BLOCKSIZE:
+    def _listing(self) -> Iterator[tuple[str, _File | _Link | None]]:
+        while each := self._tar.next():
+            self._tar.members.clear()  # tarfile would keep a kilobyte for each
+            if each.isreg():
+                yield each.name, _File(each.size, each.offset_data, each if each.sparse else None)
+            elif each.issym() or each.islnk():
+                start = posixpath.dirname(each.name) if each.issym() else ""
+                yield each.name, _Link(posixpath.join(start, each.linkname))
+            else:
+                yield each.name, None
+        # tarfile takes a header that is cut or garbled for the end. A whole archive has only zeros from there on.
+        is_cut = self._content.tell() - self._tar.offset < tarfile.BLOCKSIZE
+        if is_cut or self._content.read(1 << 20).strip(b"\0"):
             raise EOFError
 
-    def _extract(self, header: Any) -> IO[bytes]:
-        file = self._tar.extractfile(header)
-        if file is None:
-            raise Unreadable("it is no regular file")
-        return file
+    def _extract(self, file: _File) -> IO[bytes]:
+        header = tarfile.TarInfo()
+        header.size, header.offset_data = file.size, file.offset
+        content: IO[bytes] = self._tar.extractfile(file.header or header)
+        return content
 
 
 class _ZipInput:
     """zipfile reads its directory in one piece and makes an object of each entry, before anyone can count them."""
 
-    def __init__(self, file: IO[bytes]) -> None:
-        self._file = file
+    def __init__(self, file: IO[bytes], usage: Usage) -> None:
+        self._file, self._usage = file, usage
         self.seek, self.tell, self.seekable = file.seek, file.tell, file.seekable
-        self.listed = False
+        self.is_listed = False
 
     def read(self, size: int = -1) -> bytes:
-        if not self.listed and size > _LONGEST_ZIP_DIRECTORY:
-            raise too_many_members()
-        data = self._file.read(size)
-        if not self.listed and data.count(_ZIP_ENTRY) > MAX_MEMBERS:
-            raise too_many_members()
-        return data
+        if self.is_listed:
+            return self._file.read(size)
+        self._usage.add_memory(2 * max(size, 0))
+        directory = self._file.read(size)
+        self._usage.add_memory(directory.count(_ZIP_ENTRY) * _ZIP_ENTRY_COST - max(size, 0))
+        return directory
 
 
-class Zip(Archive):
+class _Zip(Archive):
     def __init__(self, file: IO[bytes], where: str, usage: Usage) -> None:
-        super().__init__(file, where, usage)
-        guarded: Any = _ZipInput(file)
-        try:
-            self._zip = zipfile.ZipFile(guarded)
-        except (*DAMAGED, ValueError, NotImplementedError):
-            raise InputError(f"source {where} is a zip archive that is cut short or damaged") from None
-        guarded.listed = True
+        super().__init__(where, usage)
+        counted: Any = _ZipInput(file, usage)
+        self._zip = zipfile.ZipFile(counted)
+        counted.is_listed = True
 
-    def _listing(self) -> Iterator[Member]:
+    def _listing(self) -> Iterator[tuple[str, _File | _Link | None]]:
         for each in sorted(self._zip.infolist(), key=lambda entry: entry.header_offset):
             if each.flag_bits & 1:
                 raise refused("the archive", "it is encrypted; unpack it first")
-            name, link = each.filename.replace("\\", "/"), ""  # as Windows PowerShell writes names
+            name = each.filename.replace("\\", "/")  # as Windows PowerShell writes names
+            file = _File(each.file_size, each.header_offset, each)
             if stat.S_ISLNK(each.external_attr >> 16):
-                with self._extract(each) as file:
-                    target = file.read(4096).decode(errors="replace")
-                link = posixpath.normpath(posixpath.join(posixpath.dirname(name), target))
-            yield Member(name, each.file_size, each.header_offset, None if link or name.endswith("/") else each, link)
+                with self._extract(file) as content:
+                    target = content.read(4096).decode(errors="replace")
+                yield name, _Link(posixpath.join(posixpath.dirname(name), target))
+            else:
+                yield name, None if name.endswith("/") else file
 
-    def _extract(self, header: Any) -> IO[bytes]:
+    def _extract(self, file: _File) -> IO[bytes]:
         # zipfile unpacks bzip2 and LZMA without a bound on what one read gives.
-        if header.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        if file.header.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             raise refused("the archive", "it is not packed with zip's usual method, deflate; unpack it first")
         try:
-            return self._zip.open(header)
+            return self._zip.open(file.header)
         except (ValueError, NotImplementedError):
             raise zipfile.BadZipFile from None
 
 
 def open_archive(file: IO[bytes], where: str, usage: Usage) -> Archive | None:
-    """Goes by the content, as CI's `must-gather.tar` is gzipped. None where the file is no archive."""
-    start = file.read(4)
-    file.seek(0)
-    if start == _ZIP_MAGIC:
-        return Zip(file, where, usage)
-    with suppress(*DAMAGED):
-        return Tar(file, where, usage, file)
-    if start.startswith(GZIP_MAGIC):  # a web server may gzip a .tar.gz once more
-        with suppress(*DAMAGED):
+    """None where neither library takes the file. The name says nothing: CI's `must-gather.tar` is gzipped."""
+    # zipfile looks at the end, so it would also take a tar whose last file is a zip.
+    for archive in (_Tar, _Zip):
+        with suppress(*DAMAGED, ValueError, NotImplementedError):
             file.seek(0)
-            return Tar(file, where, usage, gzip.GzipFile(mode="rb", fileobj=file))
+            return archive(file, where, usage)
     return None

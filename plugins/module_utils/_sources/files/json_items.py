@@ -6,23 +6,29 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Iterator
-from typing import IO, Any
+from typing import Any
 
-from .limits import MAX_VALUES, too_deep, too_many_values
+from .limits import too_deep
+from .object_text import End, ObjectText
 
 _WINDOW = 1 << 18
 _NOT_SPACE = re.compile(r"[^ \t\n\r]")
 _DECODER = json.JSONDecoder()
 
 
-def json_items(content: IO[str], name: str) -> Iterator[Any]:
-    """The items of each list, and each other document. Raises ValueError where the text is not JSON."""
-    window = _Window(content, name)
+def json_items(text: ObjectText) -> Iterator[Any]:
+    """Each document's items, or else the document itself, and then an End. Raises ValueError for what is not JSON."""
+    window = _Window(text)
     while start := window.peek():
         if start == "{":
             yield from _document(window)
+        elif start == "[":  # as `jq .items` prints a list
+            yield from (window.value() for _ in window.entries("]"))
+            yield End()
+        elif window.value() is None:  # as Go prints an empty one
+            yield End()
         else:
-            yield window.value()
+            raise ValueError("it is no object and no list")
 
 
 def _document(window: _Window) -> Iterator[Any]:
@@ -37,13 +43,15 @@ def _document(window: _Window) -> Iterator[Any]:
             yield from (window.value() for _ in window.entries("]"))
         else:
             rest[key] = window.value()
-    if "items" not in rest:
-        yield rest
+    if "items" in rest:
+        yield End(str(rest.get("kind", "")))
+    else:
+        yield from (rest, End())
 
 
 class _Window:
-    def __init__(self, content: IO[str], name: str) -> None:
-        self._content, self._name = content, name
+    def __init__(self, source: ObjectText) -> None:
+        self._source = source
         self._text, self._at = "", 0
 
     def peek(self) -> str:
@@ -76,7 +84,7 @@ class _Window:
             try:
                 value, end = _DECODER.raw_decode(self._text, self._at)
             except RecursionError:
-                raise too_deep(self._name) from None
+                raise too_deep(self._source.name) from None
             except json.JSONDecodeError as error:
                 at_edge = error.msg.startswith("Unterminated string") or error.pos > len(self._text) - 16
                 if not at_edge or not self._widen():
@@ -88,9 +96,7 @@ class _Window:
                 return value
 
     def _widen(self) -> bool:
-        if self._text.count(",", self._at) > MAX_VALUES:
-            raise too_many_values(self._name)
-        more = self._content.read(max(_WINDOW, (len(self._text) - self._at) // 2))
+        more = self._source.read(max(_WINDOW, (len(self._text) - self._at) // 4))
         if more:
             self._text, self._at = self._text[self._at :] + more, 0
         return bool(more)

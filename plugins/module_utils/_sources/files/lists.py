@@ -1,26 +1,42 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""A folder with one list for each kind, as the step gather-extra of OpenShift CI leaves it."""
+"""A folder with one list for each kind, as `oc get` by hand or the step gather-extra of OpenShift CI leaves it."""
 
 from __future__ import annotations
 
 from collections.abc import Collection
 
 from ..._model.evidence import LogKey
-from ..._model.objects import Obj
-from .form import ByNamespace, Form, by_namespace
+from ..._model.kinds import KINDS
+from .form import Form, Found
 from .logs import JournalReader, Journals
-from .tree import Tree
 
-OTHER_NAMES = {"certificatesigningrequests": "csr", "clusterversions": "clusterversion"}
+_SHORT_NAMES = {
+    "certificatesigningrequests": ("csr", "csrs"),
+    "clusteroperators": ("co",),
+    "daemonsets": ("ds",),
+    "machineconfigpools": ("mcp",),
+}
+ESSENTIAL = ("nodes", "daemonsets", "pods")
+_OF_THE_CLUSTER = ("certificatesigningrequests", "clusteroperators", "clusterversions", "machineconfigpools")
+
+
+def file_names(kind: str) -> tuple[str, ...]:
+    """Without their endings: what people type after `oc get`."""
+    return (kind, KINDS[kind].name.lower(), *_SHORT_NAMES.get(kind, ()))
 
 
 class Lists(Form):
-    def __init__(self, tree: Tree, root: str, whole_objects: bool) -> None:
-        super().__init__(tree, root, whole_objects)
-        self._sorted: dict[str, ByNamespace] = {}
+    title = "the folder of lists"
+    has_one_list_per_kind = True
 
     def never_holds(self, kind: str) -> bool:
-        return kind in ("leases", "podnetworkconnectivitychecks", "namespaces")
+        """Whoever saved one of the cluster's other lists meant to save them all."""
+        if kind in _OF_THE_CLUSTER:
+            return all(self.find(each) == Found() for each in _OF_THE_CLUSTER)
+        return kind not in ESSENTIAL
+
+    def remedy(self, kind: str) -> str:
+        return f"save the list with `oc get {kind} -A -o json > {kind}.json`"
 
     def journals(self, nodes: Collection[str], units: Collection[str]) -> Journals:
         reader = JournalReader(self.tree, nodes, units)
@@ -34,15 +50,5 @@ class Lists(Form):
         name = f"{pod.replace('/', '_')}_{container}{'_previous' if previous else ''}.log"
         return [self._path("pods", name + ".gz"), self._path("pods", name)]
 
-    def _read_objects(self, kind: str, namespace: str) -> list[Obj] | None:
-        if not namespace:
-            found = self._list_at(self._path(kind), kind)
-            if found is None and kind in OTHER_NAMES:
-                return self._list_at(self._path(OTHER_NAMES[kind]), kind)
-            return found
-        everything = self.objects(kind)
-        if everything is None:
-            return None
-        if kind not in self._sorted:
-            self._sorted[kind] = by_namespace(everything)
-        return self._sorted[kind][namespace]
+    def _read(self, kind: str, namespace: str) -> Found:
+        return self._list_at(kind, *map(self._path, file_names(kind)))

@@ -3,24 +3,20 @@
 
 from __future__ import annotations
 
-import codecs
-import gzip
 import io
-import lzma
 import os
 import tarfile
 import zipfile
-import zlib
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any
 
-from .limits import MAX_FILE, MAX_LOG, Unreadable, Usage, too_large
+from ..._model.text import encoding_of
+from . import compressed
+from .limits import MAX_LOG, Unreadable, Usage
 
-DAMAGED = (tarfile.TarError, zipfile.BadZipFile, EOFError, OSError, zlib.error, lzma.LZMAError)
-GZIP_MAGIC = b"\x1f\x8b"
-_UTF_16 = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+DAMAGED: tuple[type[Exception], ...] = (tarfile.TarError, zipfile.BadZipFile, *compressed.ERRORS)
 _CHUNK = 1 << 16
 
 
@@ -28,13 +24,13 @@ class Tree:
     def __init__(self, where: str, usage: Usage) -> None:
         self.where, self.usage = where, usage
         self.problems: list[str] = []
-        self.cut_short = False  # then a file that is not there may have been there
+        self.damage = ""  # the problem for which a file that is not here may have been here
 
     def children(self, folder: str) -> list[str]:
         raise NotImplementedError
 
     def size(self, path: str) -> int | None:
-        """None for what is no regular file."""
+        """None for what is no file."""
         raise NotImplementedError
 
     def open(self, path: str) -> IO[bytes]:
@@ -45,24 +41,15 @@ class Tree:
         """The files among these, in the order that is quickest to read."""
         return sorted(path for path in set(paths) if self.size(path) is not None)
 
-    def close(self) -> None:
-        """Lets go of the archive."""
-
-    def first_file(self, paths: Iterable[str]) -> str | None:
-        return next((path for path in paths if self.size(path) is not None), None)
+    def note_damage(self, problem: str) -> None:
+        self.problems.append(problem)
+        self.damage = self.damage or problem
 
     @contextmanager
-    def document(self, path: str, limited: bool = True) -> Iterator[IO[str]]:
-        """A file that a verdict rests on. Past a limit the whole source is refused."""
-
-        def count(size: int, total: int) -> None:
-            self.usage.add_read(size)
-            if limited and total > MAX_FILE:
-                raise too_large(path)
-
-        if limited and (self.size(path) or 0) > MAX_FILE:
-            raise too_large(path)
-        with self._text(path, count) as content:
+    def document(self, path: str) -> Iterator[IO[str]]:
+        """A file that a verdict rests on. Past the limit the whole source is refused."""
+        self.usage.check_room_to_read(self.size(path) or 0)
+        with self._text(path, lambda size, total: self.usage.add_read(size)) as content:
             yield content
 
     @contextmanager
@@ -78,20 +65,17 @@ class Tree:
 
     @contextmanager
     def _text(self, path: str, count: Callable[[int, int], None], tail: int = 0) -> Iterator[IO[str]]:
-        """Goes by the content, since a download may unpack a `.gz` file and keep its name."""
         size = self.size(path)
         if size is None:
             raise Unreadable("it is no regular file")
         try:
-            with ExitStack() as stack:
-                stored = stack.enter_context(self.open(path))
-                start = stored.read(2)
-                skips = 0 < tail < size and start != GZIP_MAGIC and start not in _UTF_16
-                stored.seek(size - tail if skips else 0)
-                file = stack.enter_context(gzip.GzipFile(mode="rb", fileobj=stored)) if start == GZIP_MAGIC else stored
-                counted = io.BufferedReader(_Counted(file, count), _CHUNK)
-                encoding = "utf-16" if counted.peek(2)[:2] in _UTF_16 else "utf-8-sig"
-                content = io.TextIOWrapper(counted, encoding, errors="replace")
+            with self.open(path) as stored:
+                file = compressed.decompressed(stored)
+                encoding = encoding_of(file.peek(1))
+                skips = 0 < tail < size and file is stored and encoding == "utf-8"
+                if skips:
+                    file.seek(size - tail)
+                content = io.TextIOWrapper(io.BufferedReader(_Counted(file, count), _CHUNK), encoding, errors="replace")
                 if skips:
                     content.readline()  # the rest of a line
                 yield content
@@ -125,8 +109,7 @@ class Folder(Tree):
         try:
             return sorted(os.listdir(place)) if os.path.isdir(place) and self._is_inside(folder) else []
         except OSError as error:
-            self.problems.append(f"{folder or self.where}: {error.strerror}")
-            self.cut_short = True
+            self.note_damage(f"{folder or self.where}: {error.strerror}")
             return []
 
     def size(self, path: str) -> int | None:

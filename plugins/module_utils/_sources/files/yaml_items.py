@@ -9,11 +9,12 @@ from __future__ import annotations
 import sys
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import IO, Any
+from typing import Any
 
 import yaml
 
-from .limits import MAX_ALIASED_VALUES, MAX_DEPTH, MAX_VALUES, Unreadable, refused, too_deep, too_many_values
+from .limits import MAX_ALIASED_VALUES, MAX_DEPTH, Unreadable, refused, too_deep
+from .object_text import End, ObjectText
 
 _Parser = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _TAG = "tag:yaml.org,2002:"
@@ -22,12 +23,12 @@ _TEXT_TAGS = frozenset(_TAG + name for name in ("str", "timestamp", "value", "bi
 _ENDLESS = MAX_ALIASED_VALUES + 1
 
 
-def yaml_items(content: IO[str], name: str) -> Iterator[Any]:
-    """The items of each list, and each other document."""
+def yaml_items(text: ObjectText) -> Iterator[Any]:
+    """Each document's items, or else the document itself, and then an End. Raises ValueError for what is not YAML."""
     try:
-        yield from _Reader(content, name).items()
-    except (yaml.YAMLError, ValueError, TypeError):
-        raise Unreadable("it is cut short, or neither YAML nor JSON") from None
+        yield from _Reader(text).items()
+    except (yaml.YAMLError, TypeError) as error:
+        raise ValueError(error) from None
 
 
 @lru_cache(maxsize=4096)
@@ -41,45 +42,56 @@ def _scalar(value: str, tag: str | None) -> Any:
         raise ValueError(tag) from None
 
 
+def _finish(document: dict[str, Any]) -> Iterator[Any]:
+    if "items" not in document:
+        yield from (document, End(may_be_cut=True))
+    elif "apiVersion" in document and not document.get("kind"):
+        raise Unreadable("it is cut short")  # oc sorts the keys, so a cut among the items takes `kind` away
+    else:
+        yield End(str(document.get("kind", "")), may_be_cut=list(document)[-1] == "items")
+
+
 class _Reader:
-    def __init__(self, content: IO[str], name: str) -> None:
-        self._next, self._name = _Parser(content).get_event, name
-        self._anchors: dict[str, tuple[Any, int]] = {}
-        self._values = 0  # in the item at hand, and in all that an alias may yet name
-        self._anchored = self._aliased = 0
+    def __init__(self, text: Any) -> None:
+        self._next, self._name = _Parser(text).get_event, text.name
+        self._anchors: dict[str, tuple[Any, int]] = {}  # each with its number of values
+        self._values = 0  # read so far
+        self._aliased = 0  # kept for an alias, or repeated by one
 
     def items(self) -> Iterator[Any]:
         while not isinstance(event := self._next(), yaml.StreamEndEvent):
-            if isinstance(event, yaml.MappingStartEvent) and not event.anchor:
-                yield from self._document()
-            elif isinstance(event, yaml.NodeEvent) and (value := self._value(event, 0)) is not None:
-                yield value
+            if isinstance(event, yaml.MappingStartEvent):
+                yield from self._documents()
+            elif isinstance(event, yaml.SequenceStartEvent):  # as `yq .items` prints a list
+                yield from self._list_items()
+                yield End(may_be_cut=True)
+            elif isinstance(event, yaml.NodeEvent) and self._value(event, 0) is not None:
+                raise ValueError("it is no object and no list")
 
-    def _document(self) -> Iterator[Any]:
-        rest: dict[str, Any] = {}
-        self._values = self._anchored
+    def _documents(self) -> Iterator[Any]:
+        """`oc get -o yaml >>` puts no `---` between documents, so a key that comes again starts the next."""
+        document: dict[str, Any] = {}
         while not isinstance(event := self._next(), yaml.MappingEndEvent):
             key, event = self._value(event, 1), self._next()
+            if key in document:
+                yield from _finish(document)
+                document = {}
             if key == "items" and isinstance(event, yaml.SequenceStartEvent):
-                rest[key] = None
-                while not isinstance(event := self._next(), yaml.SequenceEndEvent):
-                    self._values = self._anchored
-                    yield self._value(event, 2)
+                document[key] = None
+                yield from self._list_items()
             else:
-                rest[key] = self._value(event, 1)
-        if "items" not in rest:
-            yield rest
-        elif "apiVersion" in rest and not rest.get("kind"):
-            # YAML that is cut at the end of a line still parses. Keys are sorted, so the cut takes `kind` away.
-            raise Unreadable("it is cut short")
+                document[key] = self._value(event, 1)
+        yield from _finish(document)
+
+    def _list_items(self) -> Iterator[Any]:
+        while not isinstance(event := self._next(), yaml.SequenceEndEvent):
+            yield self._value(event, 2)
 
     def _value(self, event: Any, depth: int) -> Any:
         kind, before = type(event), self._values
         if kind is yaml.AliasEvent:
             return self._alias(event.anchor)
         self._values += 1
-        if self._values > MAX_VALUES:
-            raise too_many_values(self._name)
         if kind is yaml.ScalarEvent:
             is_plain = event.tag or event.implicit[0]
             value = _scalar(event.value, event.tag) if is_plain and len(event.value) < 200 else event.value
@@ -92,7 +104,7 @@ class _Reader:
         if event.anchor:
             size = self._values - before + (len(value) // 100 if isinstance(value, str) else 0)
             self._anchors[event.anchor] = (value, size)
-            self._anchored += size
+            self._count_aliased(size)
         return value
 
     def _sequence(self, depth: int) -> list[Any]:
@@ -119,7 +131,10 @@ class _Reader:
             raise ValueError(anchor)
         value, size = self._anchors[anchor]
         self._values += size
+        self._count_aliased(size)
+        return value
+
+    def _count_aliased(self, size: int) -> None:
         self._aliased += size
         if self._aliased > MAX_ALIASED_VALUES:
             raise refused(self._name, f"its aliases expand to more than {MAX_ALIASED_VALUES} values")
-        return value
