@@ -118,7 +118,7 @@ def test_what_a_failed_gate_left_audits_as_that_failure(tmp_path, part):
     Host(world, "old", member=True)
     folder = write_run(world, tmp_path, nodes="w1", timeout=5, archive=True)
     result = run_module("readiness_info", tmp_path, source=str(folder / part))
-    assert (result["outcome"], result["findings"][0]["node"]) == ("failed", "w1")
+    assert (result["outcome"], result["findings"][0]["node"], codes(result)) == ("failed", "w1", ["csr-never-filed"])
 
 
 @pytest.mark.parametrize(

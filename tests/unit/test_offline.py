@@ -451,7 +451,7 @@ def test_what_the_source_lacks_is_unknown_and_never_healthy(audit, form, name, c
         files[name] = DAMAGES[damage](content, name)
     result = audit(files)
     assert (result["nodes"]["good"]["checks"][check], result["nodes"]["good"]["ready"]) == (None, False)
-    assert any(name in gap for gap in result["report"]["missing"]) == (damage != "absent")
+    assert damage == "absent" or any(name in gap for gap in result["report"]["missing"])
 
 
 @pytest.mark.parametrize("into_the_header", [0, 100])

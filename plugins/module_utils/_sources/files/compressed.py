@@ -14,7 +14,7 @@ from functools import partial
 from typing import Any
 
 _OPENERS: list[Callable[[Any], Any]] = [gzip.open, bz2.open, partial(lzma.open, format=lzma.FORMAT_XZ)]
-ERRORS: tuple[type[Exception], ...] = (EOFError, OSError, zlib.error, lzma.LZMAError)
+_ZstdError: type[Exception] = OSError
 try:
     if sys.version_info >= (3, 14):
         from compression import zstd
@@ -25,8 +25,9 @@ except ImportError:
 else:
     HAS_ZSTD = True
     _OPENERS.append(zstd.open)
-    ERRORS += (zstd.ZstdError,)
+    _ZstdError = zstd.ZstdError
 
+ERRORS = (EOFError, OSError, zlib.error, lzma.LZMAError, _ZstdError)
 _LAYERS = 2  # a web server may gzip a .tar.gz once more
 _SAMPLE = 16  # as long as any of these formats needs to show itself
 

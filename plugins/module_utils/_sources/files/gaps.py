@@ -69,7 +69,7 @@ def missing_pools(form: Form) -> str:
 
 def missing_nodes(form: Form) -> list[str]:
     """A pod outlasts its deleted Node for a while, but its DaemonSet stops counting it at once."""
-    if type(form) is not MustGather or not form.find("nodes").from_single_files:
+    if type(form) not in (MustGather, Bundle) or not form.find("nodes").from_single_files:
         return []
     known, named = set(map(name_of, form.objects("nodes"))), set()
     for daemonset in form.objects("daemonsets"):

@@ -133,19 +133,19 @@ class Bundle(MustGather):
         if number(self.manifest, "format_version") > layout.FORMAT_VERSION:
             raise InputError(f"the bundle {self.where} needs a newer nodegate.scaleup")
 
+    def is_complete(self, kind: str, namespace: str) -> bool:
+        complete = self.manifest.get("complete")
+        return isinstance(complete, list) and [kind, namespace] in complete
+
     def never_holds(self, kind: str) -> bool:
         return kind == CONNECTIVITY
 
     def left_out_pods_of(self, namespace: str) -> bool:
         """Of most namespaces it has only the failed nodes' pods."""
-        return not self._is_complete("pods", namespace)
+        return not self.is_complete("pods", namespace)
 
     def remedy(self, kind: str) -> str:
         return "take a new bundle with the playbook `diagnose`"
 
     def _had_none(self, kind: str, namespace: str) -> bool:
-        return self._is_complete(kind, namespace)
-
-    def _is_complete(self, kind: str, namespace: str) -> bool:
-        complete = self.manifest.get("complete")
-        return isinstance(complete, list) and [kind, namespace] in complete
+        return self.is_complete(kind, namespace)

@@ -18,11 +18,12 @@ from ..._model.masking.text import mask_text
 from ..._model.messages import Collected, Failed, Listed, Message, Recorded
 from ..._model.objects import Obj, created, dicts, dig, is_true, labels_of, mapping, name_of, texts, time_at
 from ..._model.pods import node_of
-from ..._model.streams import CSRS, LEASES, NODES, Stream
+from ..._model.streams import CSRS, LEASES, NODES, OPERATORS, Stream
 from ..._model.text import plural, some
 from ..recorded import RecordedSource
 from . import gaps
 from .form import Form
+from .must_gather import Bundle
 
 _ON_NODE = "spec.nodeName="
 # A rule notices the Node or the Lease that is not there, so the others can be judged as usual.
@@ -93,7 +94,15 @@ class FileSource(RecordedSource):
             answers,
             {KUBELET: "the source holds no answer of theirs"},
             {name: -ago for name, ago in moved.items() if isinstance(ago, (int, float))},
+            lists_are_whole=self._has_every_node(),
         )
+
+    def _has_every_node(self) -> bool:
+        """Only a bundle says that it does. A Node that is not there then did not exist."""
+        form = self.form
+        if not isinstance(form, Bundle) or not form.is_complete(NODES.kind, ""):
+            return False
+        return not (form.damaged_nodes or form.find(OPERATORS.kind).damage or form.damage)
 
     def _of_stream(self, stream: Stream) -> list[Obj] | None:
         found = self.form.find(KINDS[stream.kind].plural, stream.namespace).objects

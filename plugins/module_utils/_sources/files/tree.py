@@ -16,7 +16,7 @@ from ..._model.text import encoding_of
 from . import compressed
 from .limits import MAX_LOG, Unreadable, Usage
 
-DAMAGED: tuple[type[Exception], ...] = (tarfile.TarError, zipfile.BadZipFile, *compressed.ERRORS)
+DAMAGED = (tarfile.TarError, zipfile.BadZipFile, *compressed.ERRORS)
 _CHUNK = 1 << 16
 
 
