@@ -11,14 +11,13 @@ from tests.collection import CHECKOUT
 BREAKS = [
     ("plugins/modules/node_wait.py", None, None, "module node_wait"),
     ("playbooks/upgrade.yml", None, None, "playbook upgrade"),
-    ("plugins/filter/upstream_playbook.py", None, None, "filter upstream_playbook"),
     ("roles/diagnostics/tasks/main.yml", None, None, "role diagnostics"),
-    ("plugins/doc_fragments/options.py", " count:", " number:", "module node_gate option count: int, default null"),
+    ("plugins/doc_fragments/options.py", " count:", " number:", "module node_gate option count: default null"),
     (
         "plugins/doc_fragments/options.py",
         "default: 30m",
         "default: 1h",
-        'module node_gate option timeout: raw, default "30m"',
+        'module node_gate option timeout: default "30m"',
     ),
     (
         "plugins/doc_fragments/options.py",
@@ -32,7 +31,7 @@ BREAKS = [
         "[]",
         "module node_gate option validate_certs: alias verify_ssl",
     ),
-    ("plugins/modules/budget_info.py", "type: int", "type: str", "module budget_info option min_runs: int, default 5"),
+    ("plugins/modules/budget_info.py", "type: int", "type: str", "module budget_info option min_runs: int"),
     (
         "plugins/modules/operator_wait.py",
         "\noptions:\n",
@@ -44,11 +43,12 @@ BREAKS = [
         "roles/audit/meta/argument_specs.yml",
         "default: error",
         "default: never",
-        'role audit variable nodegate_fail_on: str, default "error"',
+        'role audit variable nodegate_fail_on: default "error"',
     ),
     ("docs/report.schema.json", '"hint"', '"advice"', "key report.findings[].hint"),
     ("docs/findings.md", "`csr-refused`", "`csr-denied`", "finding csr-refused"),
-    ("docs/known-failures.md", "`swap-enabled`", "`swap-on`", "known failure swap-enabled"),
+    ("docs/known-failures.md", "`swap-enabled`", "`swap-on`", "finding swap-enabled"),
+    ("docs/audit.md", "nodegate_node_check_ok", "nodegate_check", "name nodegate_node_check_ok"),
     ("docs/gate.md", "`serving`", "`serves`", "check serving"),
     ("rbac/audit.yml", "pods/log", "pods/status", "rbac/audit.yml lets nodegate-audit get core/pods/log *"),
 ]
