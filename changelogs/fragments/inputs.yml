@@ -10,6 +10,9 @@ breaking_changes:
   - >-
     ``nodegate_resume`` takes a live Node for a host only by the boot ID or the machine ID. Let the host answer over SSH,
     or give ``ansible_machine_id``.
+  - >-
+    ``accept`` and ``require`` take only a list of dicts, and ``pools`` only names, ``all`` or ``[]``, as documented. Put a
+    single dict into a list, give a JSON text as ``-e '{"nodegate_accept": [...]}'``, and write ``all`` for ``true``.
 bugfixes:
   - >-
     A Node that another machine registered under an inventory host's name fails with ``node-is-another-machine``, where

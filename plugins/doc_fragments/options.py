@@ -92,13 +92,28 @@ options:
     default: false
   new_nodes:
     description:
-      - For hosts whose names are not known, beside or instead of O(nodes). A dict with C(pattern),
-        a glob or a list of globs; C(count); and C(networks), the CIDRs that must hold a serving
-        CSR's addresses.
+      - For hosts whose names are not known, beside or instead of O(nodes).
       - Up to C(count) matching names that ask to join, and are no Node's yet, are treated as
         O(nodes). Where more names are waiting than places are left, none of them is approved.
-    type: raw
+    type: dict
     version_added: 1.1.0
+    suboptions:
+      pattern:
+        description:
+          - A glob over the whole node name, or a list of globs.
+        type: list
+        elements: str
+        required: true
+      count:
+        description:
+          - How many places there are.
+        type: int
+        required: true
+      networks:
+        description:
+          - The CIDRs that must hold a serving CSR's addresses.
+        type: list
+        elements: str
 """
 
     IDENTITIES = r"""
@@ -118,7 +133,8 @@ options:
     description:
       - More DaemonSets, each as C(namespace/name), whose pod must be Ready on the node. V(all)
         requires every DaemonSet that should run there.
-    type: raw
+    type: list
+    elements: str
   skip_daemonsets:
     description:
       - DaemonSets that the check V(pods) leaves out, as globs over C(namespace/name).
@@ -134,7 +150,8 @@ options:
     description:
       - The ClusterOperators that must be healthy. Names, V(all), or an empty list.
       - Defaults to C(network) where the cluster has ClusterOperators, and to none for M(nodegate.scaleup.node_wait).
-    type: raw
+    type: list
+    elements: str
 """
 
     CHECKS = r"""
@@ -144,7 +161,8 @@ options:
       - Checks to leave out, from V(registered), V(live), V(ready), V(serving), V(network),
         V(pods), V(traffic), V(machine_config), V(schedulable) and V(operators). Leaving out
         V(network) or V(ready) also leaves out V(pods) and V(traffic).
-    type: raw
+    type: list
+    elements: str
   require_proof:
     description:
       - A check that is not proven fails the node. O(skip_checks) still leaves one out.
@@ -153,9 +171,21 @@ options:
     version_added: 2.0.0
   require:
     description:
-      - More checks, each a dict with C(name) and C(query). The query is JMESPath over C(node),
-        the list C(pods) of that node, and C(operators) by name, and must be true.
-    type: raw
+      - More checks, of your own.
+    type: list
+    elements: dict
+    suboptions:
+      name:
+        description:
+          - The check's name in the result.
+        type: str
+        required: true
+      query:
+        description:
+          - JMESPath over C(node), the list C(pods) of that node, and C(operators) by name.
+            It must be true.
+        type: str
+        required: true
 """
 
     PROBE = r"""

@@ -34,11 +34,24 @@ options:
     aliases: [reports]
   replay:
     description:
-      - Budgets to replay under. Each entry sets some of C(timeout), C(stall_timeout) and C(stable_for).
+      - Budgets to replay under. What an entry leaves out stays as each run had it.
     type: list
     elements: dict
     default: []
     aliases: [what_if]
+    suboptions:
+      timeout:
+        description:
+          - The gate's C(timeout).
+        type: raw
+      stall_timeout:
+        description:
+          - The gate's C(stall_timeout).
+        type: raw
+      stable_for:
+        description:
+          - The gate's C(stable_for).
+        type: raw
   min_runs:
     description:
       - With fewer runs than this, no budget is recommended.

@@ -37,12 +37,14 @@ options:
   pools:
     description:
       - Also wait until these MachineConfigPools are updated. Names, or V(all).
-    type: raw
+    type: list
+    elements: str
     aliases: [machine_config_pools]
   nodes_gone:
     description:
       - Also wait until the Nodes of these names are gone. A list, or one text with commas.
-    type: raw
+    type: list
+    elements: str
     version_added: 1.1.0
   selector_gone:
     description:

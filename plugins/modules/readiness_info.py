@@ -61,11 +61,32 @@ options:
     version_added: 1.1.0
   accept:
     description:
-      - Findings to live with, each a dict with C(code), C(node), C(reason) and C(until). Such
-        a finding is shown as accepted, and fails nothing until that date.
-    type: raw
+      - Findings to live with. Such a finding is shown as accepted, and fails nothing until
+        a date.
+    type: list
+    elements: dict
     default: []
     version_added: 1.1.0
+    suboptions:
+      code:
+        description:
+          - A finding code, or a glob over codes.
+        type: str
+        required: true
+      node:
+        description:
+          - A node's name, or a glob. If left out, any node and the cluster.
+        type: str
+      reason:
+        description:
+          - Why it is accepted.
+        type: str
+        required: true
+      until:
+        description:
+          - Its last day, as YYYY-MM-DD in UTC.
+        type: str
+        required: true
   metrics_file:
     description:
       - Also write the audit to this file in Prometheus' text format. The file is replaced atomically.

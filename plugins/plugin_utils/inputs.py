@@ -38,7 +38,7 @@ def _names(module: str, *more: str) -> frozenset[str]:
 _GATE = _names("node_gate", "node_name", "node_addresses", "previous_boot_id", "host_diagnostics")
 _PREFLIGHT = _names("preflight_info", "node_name")
 _DIAGNOSTICS = _names("diagnostics", "node_name", "host_diagnostics")
-_AUDIT = _names("readiness_info", "fail_on")
+_AUDIT = _names("readiness_info")
 _OF_HOSTS = _GATE - {*NODE_OPTIONS, "count"}  # beside openshift-ansible the nodes are always the play's hosts
 
 READS: dict[str, frozenset[str]] = {

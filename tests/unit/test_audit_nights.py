@@ -1,6 +1,5 @@
 """The audit night after night: baselines, acceptances and metrics."""
 
-import json
 import os
 import re
 import shutil
@@ -108,7 +107,7 @@ def test_an_acceptance_covers_its_own_node_and_expires_even_under_fail_on_new(ni
         "the acceptance of gone matches no finding",
     ]
     for _ in range(2):
-        later = night(["w0", "w1"], accept=json.dumps(accept(-1, node="w0")), **options)
+        later = night(["w0", "w1"], accept=[accept(-1, node="w0")], **options)
         assert [each["counts"] for each in later["findings"]] == [True, False]
         assert (
             later["notices"][-1] == f"the acceptance of node-cordoned on w0 expired on {TODAY - timedelta(1)}: new disk"
@@ -125,11 +124,11 @@ def test_an_acceptance_holds_through_its_last_day(today, counts):
 @pytest.mark.parametrize(
     ("given", "words"),
     [
-        ("node-cordoned", "give it as JSON"),
-        (["node-cordoned"], "entry 1 must be a dict"),
-        ([accept(1), accept(1, until=None)], "entry 2 needs `until`"),
-        ([accept(1, reason=" ")], "needs `reason`"),
-        ([accept(1, nodes="w1")], "there is no key nodes"),
+        ("node-cordoned", "write the whole -e as JSON"),
+        (["node-cordoned"], "accept is a list of dicts with the keys code, node, reason, until"),
+        ([accept(1), {"code": "a", "reason": "b"}], "missing required arguments: until found in accept"),
+        ([accept(1, reason=" ")], "accept: reason is empty"),
+        ([accept(1, nodes="w1")], "there is no option accept.nodes"),
         ([accept(1, node=["w1"])], "node must be one text"),
         ([accept(1, until="01/02/2030")], "YYYY-MM-DD, not 01/02/2030"),
         ([accept(1, until="2030-02-30")], "YYYY-MM-DD"),

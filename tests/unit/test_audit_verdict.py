@@ -146,7 +146,7 @@ def test_a_refused_audit_keeps_its_clusters_label(tmp_path):
         return set(re.findall(r'cluster="(.*?)"', metrics.read_text()))
 
     assert label(kubeconfig=str(tmp_path / "absent")) == {"unknown"}
-    assert label(host="https://api.example.test:6443", api_key="t", accept="?") == {"https://api.example.test:6443"}
+    assert label(host="https://api.example.test:6443", api_key="t", timeout="?") == {"https://api.example.test:6443"}
     assert label(kubeconfig=str(tmp_path / "absent")) == {"https://api.example.test:6443"}
 
 

@@ -2,10 +2,15 @@ import re
 
 import pytest
 
+from plugins.module_utils._jobs.options.planning import plan_for
+from plugins.module_utils._jobs.options.validation import validated
 from plugins.module_utils._jobs.options.values import duration
 from plugins.module_utils._model.errors import InputError
 from plugins.module_utils._model.labels import matches_all
-from tests.support.world import plan
+
+
+def plan(module="node_gate", **args):
+    return plan_for(module, validated(module, args))
 
 
 @pytest.mark.parametrize(
@@ -55,7 +60,7 @@ def test_selectors(selector, matches):
         ({"nodes": None}, "name the nodes"),
         ({"nodes": " , "}, "nodes is empty"),
         ({"nodes": "../etc"}, "not a valid node name"),
-        ({"nodes": [{"name": "a", "adresses": []}]}, "an entry has a name"),
+        ({"nodes": [{"name": "a", "adresses": "192.0.2.1"}]}, "an entry has a name"),
         ({"nodes": [f"n{number}" for number in range(2001)]}, "at most 2000"),
         ({"selector": "a"}, "not both"),
         ({"nodes": None, "selector": "a=(b"}, "selector: cannot read"),
@@ -69,10 +74,16 @@ def test_selectors(selector, matches):
         ),
         ({"daemonsets": ["sdn"]}, "namespace/name"),
         ({"operators": "all,dns"}, "not both"),
-        ({"require": ["node"]}, "a name and a query"),
+        ({"require": ["node"]}, "require is a list of dicts with the keys name, query"),
+        ({"require": [{"name": "x"}]}, "missing required arguments: query found in require"),
+        ({"operators": True}, "operators is `all`, a list of names or []"),
+        ({"new_nodes": "pattern=w*,count=1"}, "new_nodes is a dict with the keys pattern, count, networks"),
+        ({"new_nodes": {"pattern": "w*", "count": "many"}}, "count"),
+        ({"new_nodes": {"pattern": "w*", "count": 1, "network": "a"}}, "there is no option new_nodes.network"),
+        ({"nodes": [{"name": n, "previous_boot_id": "b"} for n in "ab"]}, "previous_boot_id is the same for a, b"),
         ({"require": [{"name": "x", "query": "lenght(pods)"}]}, "no function lenght"),
         ({"require": [{"name": "x", "query": "length()"}]}, "takes 1 arguments"),
-        ({"require": [{"name": "x", "query": ""}]}, "not valid JMESPath"),
+        ({"require": [{"name": "x", "query": "a.["}]}, "not valid JMESPath"),
     ],
 )
 def test_bad_options(given, words):
@@ -80,6 +91,25 @@ def test_bad_options(given, words):
         plan(**{"nodes": "w1", **given})
 
 
-@pytest.mark.parametrize("option", ["operators", "daemonsets", "skip_checks", "require"])
+@pytest.mark.parametrize("option", ["operators", "daemonsets", "skip_checks", "skip_daemonsets"])
 def test_an_empty_list_typed_as_text_is_an_empty_list(option):
     assert plan(nodes="w1", **{option: "[]"}) == plan(nodes="w1", **{option: []})
+
+
+@pytest.mark.parametrize(
+    ("module", "option", "forms"),
+    [
+        ("node_gate", "operators", [["dns", "network"], "dns,network", "DNS, network"]),
+        ("node_gate", "operators", [["all"], "all"]),
+        ("node_gate", "daemonsets", [["a/b"], "a/b"]),
+        ("node_gate", "skip_checks", [["pods", "traffic"], "pods,traffic"]),
+        ("node_gate", "new_nodes", [{"pattern": ["w*"], "count": 2}, {"pattern": "w*", "count": "2"}]),
+        ("operator_wait", "pools", [["all"], "all"]),
+        ("operator_wait", "nodes_gone", [["a", "b"], "a, b"]),
+    ],
+)
+def test_the_documented_forms_of_an_option_agree(module, option, forms):
+    nodes = {"nodes": "w1"} if module == "node_gate" else {}
+    first, *others = (plan(module, **nodes, **{option: form}) for form in forms)
+    assert others == [first] * len(others)
+    assert first != plan(module, **nodes)

@@ -57,6 +57,19 @@ def test_a_released_timeline_opens_for_what_it_holds(tmp_path):
     assert "broken: pod-crash-looping: openshift-sdn/sdn-6w4qv" in result["msg"]
 
 
+@pytest.mark.parametrize(
+    ("given", "found"),
+    [({"require": {"name": "a", "query": "`false`"}}, ["requirement-unmet"]), ({"require": "[]", "pools": True}, [])],
+)
+def test_options_in_forms_that_only_release_1_1_took_are_understood(tmp_path, given, found):
+    world = World()
+    Host(world, member=True)
+    timeline = write_run(world, tmp_path, nodes="w1", stable_for=1) / "timeline.jsonl"
+    start, *lines = timeline.read_text().splitlines(keepends=True)
+    timeline.write_text("".join([json.dumps({**json.loads(start), "given": {"nodes": "w1", **given}}), "\n", *lines]))
+    assert codes(rerun(timeline.parent)) == found
+
+
 # What release 1.1.0 wrote of traffic, and what is made of it now.
 OF_RELEASE_1_1 = {
     "answered": ({"type": "probe", "ok": True, "data": {"pod": "a/b"}}, True, "Services and DNS"),

@@ -5,12 +5,11 @@ import socket
 
 import pytest
 
-from plugins.module_utils._jobs import dispatch
 from plugins.module_utils._jobs.options.specs import SPECS
 from plugins.module_utils._model.errors import InputError
 from plugins.module_utils._sources.live.api import Api
 from tests.support.leaks import S
-from tests.support.world import with_defaults
+from tests.support.reports import run_module
 
 MODULES = ("node_gate", "operator_wait", "readiness_info", "budget_info")
 
@@ -40,14 +39,15 @@ def test_no_error_repeats_a_secret(module, url, tmp_path):
         {"nodes": [{"name": "w1", secret: 1}]},
         {"nodes": None, "new_nodes": {"pattern": "w*", "count": 1, "networks": [secret]}},
         {"require": [{"name": "a", "query": secret}]},
+        {"require": [{"name": "a", "query": "node", secret: ""}]},
+        {"nodes": None, "new_nodes": {"pattern": "w*", "count": secret}},
     ]
     leaks = {}
     for given in [*tries, *(each for each in nested if each.keys() <= spec.keys())]:
         usual = {"host": f"https://{url}", "api_key": "t"}
         if module == "node_gate" and not given.keys() & {"selector", "new_nodes"}:
             usual["nodes"] = "w1"
-        params = with_defaults(module, **{**usual, **given})
-        result = dispatch.run(module, params, {"HOME": str(tmp_path)}, False, None, lambda: None)
+        result = run_module(module, **{"report_dir": tmp_path, **usual, **given})
         if S.lower() in json.dumps(result).lower():
             leaks[str(list(given))] = result["msg"]
     assert not leaks, "\n".join(f"{given}: {message}" for given, message in leaks.items())

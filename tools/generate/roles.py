@@ -9,7 +9,7 @@ from plugins.module_utils._jobs.options.specs import MODULES
 from tests.collection import CHECKOUT
 
 from .options import documented
-from .text import NOTICE, SPECS, as_yaml
+from .text import NOTICE, SPECS, as_yaml, listed
 
 # Ansible prints a role's arguments when it refuses one, so no credential may be among them.
 _CREDENTIALS = ("api_key", "username", "password", "proxy", "proxy_headers", "kubeconfig_content")
@@ -100,6 +100,11 @@ def _as_variable(option, default):
     """A role's spec may name only the defaults that the role sets, so the module's default goes into the text."""
     variable = {key: value for key, value in option.items() if key not in ("default", "aliases")}
     variable["description"] = [re.sub(r"\bO\((\w+)\)", r"C(nodegate_\1)", text) for text in option["description"]]
+    if "suboptions" in variable:  # the job refuses a wrong one in one line, where Ansible would print the whole spec
+        keys = variable.pop("suboptions")
+        shape = "A list of dicts" if variable.pop("elements", None) else "A dict"
+        variable["description"].append(f"{shape} with {listed([f'C({key})' for key in keys])}.")
+        variable["type"] = "raw"
     if default is not None:
         variable["default"] = default
     elif "default" in option:

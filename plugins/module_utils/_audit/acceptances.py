@@ -3,17 +3,15 @@
 
 from __future__ import annotations
 
-import json
 import re
-from collections.abc import Mapping
 from datetime import date
 from fnmatch import fnmatchcase
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from .._model.errors import InputError
-from .._model.text import one_line, some
+from .._model.objects import Obj
+from .._model.text import one_line
 
-_SHAPE = "{code, node, reason, until}"
 _DATE = re.compile(r"(\d{4})-(\d\d?)-(\d\d?)(?:[T ]\d\d:\d\d.*)?")
 
 
@@ -30,32 +28,16 @@ class Acceptance(NamedTuple):
         return f"{self.code} on {self.node}" if self.node else self.code
 
 
-def acceptances(given: Any) -> list[Acceptance]:
-    if isinstance(given, str):  # as `-e name=value` gives it
-        try:
-            given = json.loads(given) if given.strip() else []
-        except (ValueError, RecursionError):
-            raise InputError(f"accept must be a list of {_SHAPE}; on the command line, give it as JSON") from None
-    entries = given if isinstance(given, list) else [] if given is None else [given]
-    return [_acceptance(entry, f"accept, entry {count}") for count, entry in enumerate(entries, 1)]
-
-
-def _acceptance(entry: Any, where: str) -> Acceptance:
-    if not isinstance(entry, Mapping):
-        raise InputError(f"{where} must be a dict {_SHAPE}, not {one_line(entry, 60)}")
-    if unknown := set(map(str, entry)) - set(Acceptance._fields):
-        raise InputError(f"{where}: there is no key {one_line(some(unknown), 100)}; the keys are {_SHAPE}")
-    values = {}
-    for key in Acceptance._fields:
-        value = entry.get(key)
-        if isinstance(value, (list, Mapping, bool)):
-            raise InputError(f"{where}: {key} must be one text; write one entry for each, or use * in it")
-        values[key] = "" if value is None else str(value).strip()
-        if not values[key] and key != "node":
-            raise InputError(f"{where} needs `{key}`")
-    return Acceptance(
-        values["code"].lower(), values["node"].lower(), one_line(values["reason"]), _date(values["until"], where)
-    )
+def acceptances(entries: list[Obj]) -> list[Acceptance]:
+    return [
+        Acceptance(
+            entry["code"].strip().lower(),
+            (entry.get("node") or "").strip().lower(),
+            one_line(entry["reason"]),
+            _date(str(entry["until"]).strip(), f"accept, entry {count}"),
+        )
+        for count, entry in enumerate(entries, 1)
+    ]
 
 
 def _date(value: str, where: str) -> date:

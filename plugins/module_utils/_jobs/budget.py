@@ -20,7 +20,6 @@ from .budget_estimate import from_cluster, from_files
 from .context import Job
 from .options.planning import limits_of
 
-_REPLAYED = ("timeout", "stall_timeout", "stable_for")
 MOST_JOINS_SHOWN = 20
 
 
@@ -98,11 +97,10 @@ def _point(point: slowdowns.Point) -> Obj:
 
 
 def _trial(given: Obj) -> dict[str, float]:
-    if not given or set(given) - set(_REPLAYED):
-        raise InputError(
-            f"replay: each entry sets some of {', '.join(_REPLAYED)}, not {some(map(str, given)) or 'nothing'}"
-        )
-    return {key: value for key, value in limits_of(given)._asdict().items() if given.get(key) is not None}
+    trial = {key: value for key, value in limits_of(given)._asdict().items() if given.get(key) is not None}
+    if not trial:
+        raise InputError("replay: an entry sets no budget")
+    return trial
 
 
 def _replay(runs: list[EarlierRun], trial: dict[str, float], notices: list[str]) -> list[Obj]:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from .._engine.inspection import Inspection
-from .._model.objects import mapping, texts
+from .._model.objects import Obj, mapping, texts
 from .._model.plan import Plan
 from .._rules.registry import CHECKS, On
 from .._sources.timeline import TimelineSource
@@ -28,7 +28,7 @@ def look_at_timeline(job: Job, path: Path) -> tuple[Inspection, TimelineSource]:
 
 def _plan(job: Job, source: TimelineSource) -> Plan:
     own = {key: job.params[key] for key in RULE_OPTIONS if job.params.get(key) not in (None, [])}
-    theirs = {key: value for key, value in source.options.items() if key in RULE_OPTIONS}
+    theirs = _in_todays_form({key: value for key, value in source.options.items() if key in RULE_OPTIONS})
     if own.keys() & _SUBJECTS:
         theirs = {key: value for key, value in theirs.items() if key not in _SUBJECTS}
     kind = str(source.start.get("kind"))
@@ -39,3 +39,13 @@ def _plan(job: Job, source: TimelineSource) -> Plan:
     # The first release kept no options but these, so its checks stand for the rest.
     checks = texts(mapping(source.start, "options"), "checks")
     return replace(plan, checks=tuple(check for check in checks if check in CHECKS) or plan.checks)
+
+
+def _in_todays_form(options: Obj) -> Obj:
+    """Release 1.1 wrote options down as they were given, and took a few forms that are refused now."""
+    today = dict(options)
+    if isinstance(options.get("pools"), bool):
+        today["pools"] = ["all"] if options["pools"] else []
+    if not isinstance(require := options.get("require", []), list):
+        today["require"] = [require] if isinstance(require, dict) else []
+    return today

@@ -89,7 +89,8 @@ argument_specs:
           - Checks to leave out, from V(registered), V(live), V(ready), V(serving), V(network),
             V(pods), V(traffic), V(machine_config), V(schedulable) and V(operators). Leaving
             out V(network) or V(ready) also leaves out V(pods) and V(traffic).
-        type: raw
+        type: list
+        elements: str
       nodegate_require_proof:
         description:
           - A check that is not proven fails the node. C(nodegate_skip_checks) still leaves
@@ -99,8 +100,8 @@ argument_specs:
         version_added: 2.0.0
       nodegate_require:
         description:
-          - More checks, each a dict with C(name) and C(query). The query is JMESPath over C(node),
-            the list C(pods) of that node, and C(operators) by name, and must be true.
+          - More checks, of your own.
+          - A list of dicts with C(name) and C(query).
         type: raw
       nodegate_known_failures:
         description:
@@ -127,7 +128,8 @@ argument_specs:
         description:
           - More DaemonSets, each as C(namespace/name), whose pod must be Ready on the node.
             V(all) requires every DaemonSet that should run there.
-        type: raw
+        type: list
+        elements: str
       nodegate_skip_daemonsets:
         description:
           - DaemonSets that the check V(pods) leaves out, as globs over C(namespace/name).
@@ -139,7 +141,8 @@ argument_specs:
         description:
           - The ClusterOperators that must be healthy. Names, V(all), or an empty list.
           - Defaults to C(network) where the cluster has ClusterOperators, and to none for M(nodegate.scaleup.node_wait).
-        type: raw
+        type: list
+        elements: str
       nodegate_bootstrap_identities:
         description:
           - Who may file a client CSR besides OpenShift's and kubeadm's bootstrappers. Users,
@@ -177,8 +180,9 @@ argument_specs:
         version_added: 1.1.0
       nodegate_accept:
         description:
-          - Findings to live with, each a dict with C(code), C(node), C(reason) and C(until).
-            Such a finding is shown as accepted, and fails nothing until that date.
+          - Findings to live with. Such a finding is shown as accepted, and fails nothing until
+            a date.
+          - A list of dicts with C(code), C(node), C(reason) and C(until).
           - Defaults to V([]).
         type: raw
         version_added: 1.1.0

@@ -117,7 +117,8 @@ argument_specs:
         description:
           - More DaemonSets, each as C(namespace/name), whose pod must be Ready on the node.
             V(all) requires every DaemonSet that should run there.
-        type: raw
+        type: list
+        elements: str
       nodegate_skip_daemonsets:
         description:
           - DaemonSets that the check V(pods) leaves out, as globs over C(namespace/name).
@@ -129,7 +130,8 @@ argument_specs:
         description:
           - The ClusterOperators that must be healthy. Names, V(all), or an empty list.
           - Defaults to C(network) where the cluster has ClusterOperators, and to none for M(nodegate.scaleup.node_wait).
-        type: raw
+        type: list
+        elements: str
     examples: |
       - name: Gather a bundle from the cluster and from the hosts
         hosts: new_workers

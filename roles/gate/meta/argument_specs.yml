@@ -159,7 +159,8 @@ argument_specs:
           - Checks to leave out, from V(registered), V(live), V(ready), V(serving), V(network),
             V(pods), V(traffic), V(machine_config), V(schedulable) and V(operators). Leaving
             out V(network) or V(ready) also leaves out V(pods) and V(traffic).
-        type: raw
+        type: list
+        elements: str
       nodegate_require_proof:
         description:
           - A check that is not proven fails the node. C(nodegate_skip_checks) still leaves
@@ -169,8 +170,8 @@ argument_specs:
         version_added: 2.0.0
       nodegate_require:
         description:
-          - More checks, each a dict with C(name) and C(query). The query is JMESPath over C(node),
-            the list C(pods) of that node, and C(operators) by name, and must be true.
+          - More checks, of your own.
+          - A list of dicts with C(name) and C(query).
         type: raw
       nodegate_known_failures:
         description:
@@ -196,7 +197,8 @@ argument_specs:
         description:
           - More DaemonSets, each as C(namespace/name), whose pod must be Ready on the node.
             V(all) requires every DaemonSet that should run there.
-        type: raw
+        type: list
+        elements: str
       nodegate_skip_daemonsets:
         description:
           - DaemonSets that the check V(pods) leaves out, as globs over C(namespace/name).
@@ -208,7 +210,8 @@ argument_specs:
         description:
           - The ClusterOperators that must be healthy. Names, V(all), or an empty list.
           - Defaults to C(network) where the cluster has ClusterOperators, and to none for M(nodegate.scaleup.node_wait).
-        type: raw
+        type: list
+        elements: str
       nodegate_probe_pod:
         description:
           - Whether to run a short-lived, unprivileged pod on the node. It tries pods on other
@@ -260,12 +263,11 @@ argument_specs:
         type: bool
       nodegate_new_nodes:
         description:
-          - For hosts whose names are not known, beside or instead of C(nodegate_nodes). A dict
-            with C(pattern), a glob or a list of globs; C(count); and C(networks), the CIDRs
-            that must hold a serving CSR's addresses.
+          - For hosts whose names are not known, beside or instead of C(nodegate_nodes).
           - Up to C(count) matching names that ask to join, and are no Node's yet, are treated
             as C(nodegate_nodes). Where more names are waiting than places are left, none of
             them is approved.
+          - A dict with C(pattern), C(count) and C(networks).
         type: raw
         version_added: 1.1.0
     examples: |

@@ -3,17 +3,13 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Mapping
 from typing import Any
 
+from ansible.module_utils.common.parameters import DEFAULT_TYPE_VALIDATORS
+
 from ..._model.errors import InputError
 from .specs import CONNECTION
-
-_BOOLEANS = {
-    **dict.fromkeys(("1", "true", "yes", "on", "y", "t"), True),
-    **dict.fromkeys(("0", "false", "no", "off", "n", "f"), False),
-}
 
 
 def connection_options(params: Mapping[str, Any], environ: Mapping[str, str]) -> dict[str, Any]:
@@ -30,10 +26,9 @@ def connection_options(params: Mapping[str, Any], environ: Mapping[str, str]) ->
 
 
 def _typed(variable: str, value: str, kind: str) -> Any:
-    if kind == "bool":
-        if value.lower() not in _BOOLEANS:
-            raise InputError(f"{variable} must be true or false")
-        return _BOOLEANS[value.lower()]
     if kind == "list":
         return [item.strip() for item in value.split(",") if item.strip()]
-    return None if kind == "dict" else os.path.expanduser(value) if kind == "path" else value
+    try:
+        return None if kind == "dict" else DEFAULT_TYPE_VALIDATORS[kind](value)
+    except TypeError:  # any text will do for the other types
+        raise InputError(f"{variable} must be true or false") from None

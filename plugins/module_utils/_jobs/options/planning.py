@@ -24,7 +24,7 @@ from ..._model.plan import MAX_NODES, Limits, NewNodes, Plan, ProbePod, Requirem
 from ..._model.text import one_line, some
 from ..._rulebook.rulebook import checks, skippable_checks
 from ..._rules.registry import Check, Scope
-from .values import duration, entries, optional_list, shown, words
+from .values import duration, entries, shown, words
 
 # The options that decide what the rules make of a cluster. A timeline keeps them, and none is a secret.
 RULE_OPTIONS = (
@@ -74,14 +74,14 @@ def plan_for(module: str, params: Mapping[str, Any]) -> Plan:
         bootstrap_identities=frozenset(each.strip() for each in params.get("bootstrap_identities") or ()),
         operators=_names_or_all("operators", params.get("operators")),
         cluster_version=bool(params.get("cluster_version")),
-        pools=_names_or_all("pools", "all" if params.get("pools") is True else params.get("pools") or None) or (),
+        pools=_names_or_all("pools", params.get("pools")) or (),
         nodes_gone=_nodes_gone(params.get("nodes_gone")),
         selector_gone=_selector(params.get("selector_gone"))[0],
         daemonsets=tuple(key for key in daemonsets if key != "all"),
         all_daemonsets="all" in daemonsets,
         skip_daemonsets=_daemonset_globs(params.get("skip_daemonsets")),
         require_proof=bool(params.get("require_proof")),
-        require=_requirements(optional_list(params.get("require"))),
+        require=_requirements(params.get("require")),
         limits=limits_of(params),
         hosts_are_up=bool(params.get("hosts_are_up")),
         upgrading=bool(params.get("upgrading")),
@@ -112,28 +112,26 @@ def _offers(module: str, plan: Plan, check: Check) -> bool:
     return module != "node_wait" or check.scope is Scope.NODE or bool(plan.operators)
 
 
-def _new_nodes(value: Any, named: int) -> NewNodes | None:
+def _new_nodes(value: Obj | None, named: int) -> NewNodes | None:
     if value is None:
         return None
-    if not isinstance(value, Mapping) or not {"pattern", "count"} <= set(value) <= {"pattern", "count", "networks"}:
-        raise InputError(f"new_nodes is a dict with `pattern` and `count`, and may have `networks`; not {shown(value)}")
-    patterns, count = words("new_nodes.pattern", value["pattern"]), str(value["count"]).strip()
+    patterns, count = words("new_nodes.pattern", value["pattern"]), int(value["count"])
     for pattern in patterns or ("",):
         if not re.fullmatch(r"[a-z0-9.*?!\[\]-]{1,253}", pattern):
             raise InputError(f"new_nodes.pattern: {shown(pattern)} is no glob over node names, such as worker-*")
     least, most = 0 if named else 1, MAX_NODES - named
-    if not re.fullmatch(r"[0-9]{1,4}", count) or not least <= int(count) <= most:
-        raise InputError(f"new_nodes.count must be from {least} to {most}, not {shown(count)}")
+    if not least <= count <= most:
+        raise InputError(f"new_nodes.count must be from {least} to {most}, not {count}")
     try:
-        given = words("new_nodes.networks", optional_list(value.get("networks")))
+        given = words("new_nodes.networks", value.get("networks"))
         networks = tuple(ipaddress.ip_network(each, strict=False) for each in given)
     except ValueError as error:
         raise InputError(f"new_nodes.networks: {one_line(error)}") from None
-    return NewNodes(tuple(pattern.removesuffix(".") for pattern in patterns), int(count), networks)
+    return NewNodes(tuple(pattern.removesuffix(".") for pattern in patterns), count, networks)
 
 
 def _nodes_gone(value: Any) -> tuple[str, ...]:
-    names = tuple(map(node_name, words("nodes_gone", optional_list(value))))
+    names = tuple(map(node_name, words("nodes_gone", value)))
     for name in names:
         if not is_valid_name(name):
             raise InputError(f"nodes_gone: {shown(name)} is not a valid node name")
@@ -217,17 +215,17 @@ def _selector(value: Any) -> tuple[list[Obj] | None, str]:
 def _names_or_all(option: str, value: Any) -> tuple[str, ...] | None:
     if value is None:
         return None
-    names = words(option, optional_list(value))
+    names = words(option, value)
     for name in names:
-        if not is_valid_name(name):
-            raise InputError(f"{option}: {shown(name)} is not a valid name")
+        if not is_valid_name(name) or name in ("true", "false"):
+            raise InputError(f"{option} is `all`, a list of names or []; not {shown(name)}")
     if "all" in names and len(names) > 1:
         raise InputError(f"{option} is `all` or a list of names, not both")
     return names
 
 
 def _skipped(value: Any) -> set[str]:
-    skipped, known = [word.replace("-", "_") for word in words("skip_checks", optional_list(value))], skippable_checks()
+    skipped, known = [word.replace("-", "_") for word in words("skip_checks", value)], skippable_checks()
     for check in skipped:
         if check not in known:
             guess = "".join(f" (is it {near}?)" for near in difflib.get_close_matches(check, known, 1))
@@ -236,7 +234,7 @@ def _skipped(value: Any) -> set[str]:
 
 
 def _daemonsets(value: Any) -> tuple[str, ...]:
-    keys = words("daemonsets", optional_list(value))
+    keys = words("daemonsets", value)
     for key in keys:
         if key != "all" and (key.count("/") != 1 or not all(map(is_valid_name, key.split("/")))):
             raise InputError(f"daemonsets: write namespace/name or `all`, not {shown(key)}")
@@ -244,18 +242,16 @@ def _daemonsets(value: Any) -> tuple[str, ...]:
 
 
 def _daemonset_globs(value: Any) -> tuple[str, ...]:
-    globs = words("skip_daemonsets", [each for each in value or () if each != "[]"])
+    globs = words("skip_daemonsets", value)
     for glob in globs:
         if glob.count("/") != 1 and "*" not in glob:
             raise InputError(f"skip_daemonsets: write namespace/name, or a glob such as logging/*; not {shown(glob)}")
     return globs
 
 
-def _requirements(value: Any) -> tuple[Requirement, ...]:
+def _requirements(value: list[Obj] | None) -> tuple[Requirement, ...]:
     found: dict[str, Requirement] = {}
-    for entry in [value] if isinstance(value, (Mapping, str, int, float)) else value or []:
-        if not isinstance(entry, Mapping) or set(entry) != {"name", "query"} or not entry["name"]:
-            raise InputError(f"require: each entry has a name and a query, not {shown(entry)}")
+    for entry in value or ():
         name = one_line(entry["name"], 80)
         if name in found:
             raise InputError(f"require: the name {name} is used twice")

@@ -29,12 +29,14 @@ _OPERATOR_WAIT: Spec = {
         "description": "Also wait until the ClusterVersion is Available, not Progressing and not Failing.",
     },
     "pools": {
-        "type": "raw",
+        "type": "list",
+        "elements": "str",
         "aliases": ["machine_config_pools"],
         "description": "Also wait until these MachineConfigPools are updated. Names, or V(all).",
     },
     "nodes_gone": {
-        "type": "raw",
+        "type": "list",
+        "elements": "str",
         "version_added": "1.1.0",
         "description": "Also wait until the Nodes of these names are gone. A list, or one text with commas.",
     },
@@ -74,11 +76,17 @@ _READINESS_INFO: Spec = {
         "description": "Only findings that O(baseline) lacks can fail the audit.",
     },
     "accept": {
-        "type": "raw",
+        "type": "list",
+        "elements": "dict",
         "default": [],
         "version_added": "1.1.0",
-        "description": "Findings to live with, each a dict with C(code), C(node), C(reason) and C(until). Such a "
-        "finding is shown as accepted, and fails nothing until that date.",
+        "description": "Findings to live with. Such a finding is shown as accepted, and fails nothing until a date.",
+        "options": {
+            "code": {"type": "str", "required": True, "description": "A finding code, or a glob over codes."},
+            "node": {"type": "str", "description": "A node's name, or a glob. If left out, any node and the cluster."},
+            "reason": {"type": "str", "required": True, "description": "Why it is accepted."},
+            "until": {"type": "str", "required": True, "description": "Its last day, as YYYY-MM-DD in UTC."},
+        },
     },
     "metrics_file": {
         "type": "path",
@@ -131,8 +139,11 @@ _BUDGET_INFO: Spec = {
         "elements": "dict",
         "default": [],
         "aliases": ["what_if"],
-        "description": "Budgets to replay under. Each entry sets some of C(timeout), C(stall_timeout) and "
-        "C(stable_for).",
+        "description": "Budgets to replay under. What an entry leaves out stays as each run had it.",
+        "options": {
+            name: {"type": "raw", "description": f"The gate's C({name})."}
+            for name in ("timeout", "stall_timeout", "stable_for")
+        },
     },
     "min_runs": {"type": "int", "default": 5, "description": "With fewer runs than this, no budget is recommended."},
 }

@@ -86,14 +86,27 @@ GROUPS["approval"] = {
         "description": "Start the stall clock at once, and not at a node's first CSR.",
     },
     "new_nodes": {
-        "type": "raw",
+        "type": "dict",
         "version_added": "1.1.0",
         "description": [
-            "For hosts whose names are not known, beside or instead of O(nodes). A dict with C(pattern), a glob "
-            "or a list of globs; C(count); and C(networks), the CIDRs that must hold a serving CSR's addresses.",
+            "For hosts whose names are not known, beside or instead of O(nodes).",
             "Up to C(count) matching names that ask to join, and are no Node's yet, are treated as O(nodes). Where "
             "more names are waiting than places are left, none of them is approved.",
         ],
+        "options": {
+            "pattern": {
+                "type": "list",
+                "elements": "str",
+                "required": True,
+                "description": "A glob over the whole node name, or a list of globs.",
+            },
+            "count": {"type": "int", "required": True, "description": "How many places there are."},
+            "networks": {
+                "type": "list",
+                "elements": "str",
+                "description": "The CIDRs that must hold a serving CSR's addresses.",
+            },
+        },
     },
 }
 
@@ -109,7 +122,8 @@ GROUPS["identities"] = {
 
 GROUPS["network"] = {
     "daemonsets": {
-        "type": "raw",
+        "type": "list",
+        "elements": "str",
         "description": "More DaemonSets, each as C(namespace/name), whose pod must be Ready on the node. V(all) "
         "requires every DaemonSet that should run there.",
     },
@@ -124,7 +138,8 @@ GROUPS["network"] = {
 
 GROUPS["operators"] = {
     "operators": {
-        "type": "raw",
+        "type": "list",
+        "elements": "str",
         "description": [
             "The ClusterOperators that must be healthy. Names, V(all), or an empty list.",
             "Defaults to C(network) where the cluster has ClusterOperators, and to none for "
@@ -135,7 +150,8 @@ GROUPS["operators"] = {
 
 GROUPS["checks"] = {
     "skip_checks": {
-        "type": "raw",
+        "type": "list",
+        "elements": "str",
         # The generator puts in the names of the registered checks.
         "description": "Checks to leave out, from <checks>. Leaving out V(network) or V(ready) also leaves out "
         "V(pods) and V(traffic).",
@@ -147,9 +163,18 @@ GROUPS["checks"] = {
         "description": "A check that is not proven fails the node. O(skip_checks) still leaves one out.",
     },
     "require": {
-        "type": "raw",
-        "description": "More checks, each a dict with C(name) and C(query). The query is JMESPath over C(node), the "
-        "list C(pods) of that node, and C(operators) by name, and must be true.",
+        "type": "list",
+        "elements": "dict",
+        "description": "More checks, of your own.",
+        "options": {
+            "name": {"type": "str", "required": True, "description": "The check's name in the result."},
+            "query": {
+                "type": "str",
+                "required": True,
+                "description": "JMESPath over C(node), the list C(pods) of that node, and C(operators) by name. It "
+                "must be true.",
+            },
+        },
     },
 }
 

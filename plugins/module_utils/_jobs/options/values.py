@@ -42,13 +42,13 @@ def duration(option: str, value: Any) -> float:
 
 
 def entries(option: str, value: Any) -> list[Any]:
-    """A list, or one text with commas or white space between its items."""
+    """A list, or one text with commas or white space between its items. `-e name=[]` arrives as a text too."""
     found: list[Any] = []
     for item in value if isinstance(value, (list, tuple)) else [] if value is None else [value]:
         if isinstance(item, Mapping):
             found.append(item)
         elif isinstance(item, (str, int)) and not isinstance(item, bool):
-            found += str(item).replace(",", " ").replace("\ufeff", "").split()
+            found += str(item).replace(",", " ").replace("\ufeff", "").split() if item != "[]" else []
         else:
             raise InputError(f"{option} cannot hold {shown(item)}")
     return found
@@ -62,7 +62,6 @@ def words(option: str, value: Any) -> tuple[str, ...]:
 
 
 def optional_list(value: Any) -> Any:
-    """For an option that may be empty: `-e name=[]` arrives as text."""
     return [] if value == "[]" else value
 
 
