@@ -1,9 +1,10 @@
 import contextlib
 
+from tests.lab.api import RBAC
 from tests.support.released_rights import RELEASED_GATE_RULES
 
-# For a run that must fail. It is several times what the slowest diagnosis takes.
-GIVE_UP = {"timeout": 22}
+# For a run that must fail. It is twice what the slowest diagnosis takes.
+GIVE_UP = {"timeout": 25}
 PATIENT = {"timeout": 300}
 
 
@@ -27,7 +28,13 @@ def findings_of(result, node):
 def probing_only(lab):
     """Options under which the probe pod is on its own: this user may not get pods/proxy."""
     token = lab.user("prober", RELEASED_GATE_RULES, cluster_role="nodegate-probe")
-    return {"kubeconfig": str(lab.kubeconfig(token)), "probe_pod": True}
+    return {"kubeconfig": str(lab.kubeconfig(token))}
+
+
+def with_all_rights(lab):
+    """The user has the ClusterRoles nodegate-gate and nodegate-probe. No option is set."""
+    gate_rules = lab.api.get(f"{RBAC}/clusterroles/nodegate-gate")["rules"]
+    return {"kubeconfig": str(lab.kubeconfig(lab.user("both-roles", gate_rules, cluster_role="nodegate-probe")))}
 
 
 def probe_objects(lab):

@@ -6,12 +6,11 @@ import signal
 
 import pytest
 
-from tests.lab.api import RBAC
 from tests.lab.processes import descendants
 from tests.lab.real import workloads
 from tests.support.results import codes
 
-from .helpers import PATIENT, probe_objects, probing_only
+from .helpers import PATIENT, probe_objects, probing_only, with_all_rights
 
 # Its pod never starts, so it is there for as long as the run lasts.
 STUCK = {"probe_image": "registry.lab.test/missing:1"}
@@ -60,22 +59,18 @@ def test_the_next_run_clears_away_what_a_killed_one_left(lab, gate, options):
     assert lab.api.get(f"/api/v1/namespaces/{workloads.DIAGNOSTICS}")["status"]["phase"] == "Active"
 
 
-def test_check_mode_starts_none_and_a_missing_right_fails_at_once(lab, gate):
+def test_check_mode_starts_none_and_a_demanded_probe_fails_at_once_without_the_right(lab, gate):
     mark = lab.audit_mark()
-    checked = gate(keywords={"check": True}, nodes="new", **probing_only(lab))
-    made = [each for each in lab.requests(mark, "prober") if each["verb"] in ("create", "delete")]
+    checked = gate(keywords={"check": True}, nodes="new", **with_all_rights(lab))
+    made = [each for each in lab.requests(mark, "both-roles") if each["verb"] in ("create", "delete")]
     refused = gate(nodes="new", probe_pod=True, **PATIENT)
-
     assert not [each for each in made if each["objectRef"]["resource"] in ("pods", "namespaces")]
-    assert any("no probe pod was run" in each for each in checked["notices"])
+    assert checked["nodes"]["new"]["unproven"] == {"traffic": "probe-not-in-a-look"}
     assert codes(refused)[0] == "forbidden" and "namespaces" in refused["msg"]
 
 
 @pytest.mark.parametrize("turn", range(int(os.environ.get("LAB_REPEAT", "1"))))
-def test_a_healthy_node_passes_with_and_without_it(lab, gate, turn):
-    gate_rules = lab.api.get(f"{RBAC}/clusterroles/nodegate-gate")["rules"]
-    token = lab.user("both-roles", gate_rules, cluster_role="nodegate-probe")
-    for probe_pod in (False, True):
-        result = gate(nodes="new", kubeconfig=str(lab.kubeconfig(token)), probe_pod=probe_pod, **PATIENT)
-        assert result["passed"] and not result["notices"], result["msg"]
-        assert not {"pods", "traffic"} & set(result["skipped_checks"]) and not probe_objects(lab)
+def test_a_healthy_node_passes_with_all_of_it_proven(lab, gate, turn):
+    result = gate(nodes="new", **with_all_rights(lab), **PATIENT)
+    assert (result["passed"], result["notices"], result["nodes"]["new"]["unproven"]) == (True, [], {}), result["msg"]
+    assert not probe_objects(lab)

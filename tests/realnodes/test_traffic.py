@@ -13,7 +13,7 @@ from tests.lab.real import traffic_faults as fault
 from tests.lab.real import workloads
 from tests.support.released_rights import RELEASED_GATE_RULES
 
-from .helpers import GIVE_UP, PATIENT, faults, findings_of, names, probe_objects, probing_only
+from .helpers import GIVE_UP, PATIENT, faults, findings_of, names, probe_objects, probing_only, with_all_rights
 
 JOINING = ["w1", "w2", "w3"]
 # Each with the direction in which it loses packets first, and the largest packet of a pod that it lets through.
@@ -50,7 +50,7 @@ def test_the_gate_lets_real_nodes_in_from_their_first_csr_to_running_pods(lab, j
     assert joined["passed"], joined["msg"]
     decided = sorted((each["node"], each["kind"]) for each in joined["csrs"] if each["decision"] == "approved")
     assert sorted(set(decided)) == [(name, kind) for name in JOINING for kind in ("client", "serving")]
-    assert not {"pods", "traffic"} & set(joined["skipped_checks"])
+    assert joined["msg"].endswith("; not proven: traffic (Services and DNS: no right to start the probe pod)")
     assert all(lab.nodes[name].is_ready() for name in JOINING)
 
 
@@ -83,7 +83,7 @@ def test_a_live_audit_finds_a_dead_overlay_a_firewall_and_lost_tcp(lab, gate, fo
         )
 
 
-def test_the_probe_pod_tells_the_overlay_from_services_and_dns(lab, gate, four):
+def test_by_default_it_tells_the_overlay_from_services_and_dns(lab, gate, four):
     with faults(four, fault.overlay_port_dropped, fault.service_addresses_dropped, fault.dns_dropped):
         result = gate(nodes=names(four), **GIVE_UP, **probing_only(lab))
 
@@ -92,19 +92,26 @@ def test_the_probe_pod_tells_the_overlay_from_services_and_dns(lab, gate, four):
     assert not probe_objects(lab)
 
 
+def crash_on(node):
+    """A container that works on the other nodes."""
+    own_node = {"name": "NODE", "valueFrom": {"fieldRef": {"fieldPath": "spec.nodeName"}}}
+    script = f"[ $NODE = {node.name} ] || sleep inf; echo 'F0101 cannot open the socket of the agent' >&2; exit 3"
+    return workloads.container(script, env=[own_node])
+
+
 def test_a_real_crash_loop_pull_and_sandbox_failure_are_each_named(lab, gate, four):
-    crashing, pulling, stale, healthy = four
+    crashing, pulling, stale, users = four
     crash = workloads.container("echo 'F0101 cannot open the socket of the driver' >&2; exit 3")
     broken = {
         crashing: ("kube-system", "csi-node", crash),
         pulling: ("kube-system", "node-cache", workloads.container("true", image="registry.lab.test/missing:1")),
         stale: ("default", "agent", workloads.container("sleep inf")),
-        healthy: ("default", "users-own", crash),
+        users: ("default", "users-own", crash_on(users)),
     }
     try:
         with fault.stale_bridge_address(stale):
             for node, (namespace, name, container) in broken.items():
-                on_it = {"kubernetes.io/hostname": node.name}
+                on_it = {} if node is users else {"kubernetes.io/hostname": node.name}
                 lab.api.post(
                     daemonsets_path(namespace), workloads.daemonset(namespace, name, container, nodeSelector=on_it)
                 )
@@ -115,25 +122,24 @@ def test_a_real_crash_loop_pull_and_sandbox_failure_are_each_named(lab, gate, fo
         lab.until(lambda: all(condition_status(pod, "Ready") == "True" for node in four for pod in node.pods()), 120)
 
     said = [f"{found[0]['code']}: {found[0]['message']}" for node in four if (found := findings_of(result, node))]
-    assert len(said) == 3, said
+    assert len(said) == 4, said
     assert re.match("pod-crash-looping: kube-system/csi-node.*cannot open the socket", said[0])
     assert re.match("image-pull-failing: kube-system/node-cache.*registry.lab.test/missing:1", said[1])
     assert re.match("pod-sandbox-failing: default/agent.*cni0.* already has an IP address", said[2])
-    assert any("default/users-own" in each for each in result["notices"])
+    assert re.match("pod-crash-looping: default/users-own.*cannot open the socket", said[3])
 
 
-@pytest.mark.parametrize("with_probe", [False, True], ids=["no pod started", "probe pod"])
-def test_a_fault_that_is_mended_during_the_wait_passes(lab, gate, new, with_probe):
+def test_a_fault_that_is_mended_during_the_wait_passes(lab, gate, new):
     mark = lab.audit_mark()
     with fault.large_packets_dropped_outbound(new):
-        running = gate.start(nodes="new", **PATIENT, **(probing_only(lab) if with_probe else {}))
+        running = gate.start(nodes="new", **PATIENT, **with_all_rights(lab))
         # The network's settings are read once a loss has been found.
         lab.until(lambda: any("networks/cluster" in each["requestURI"] for each in lab.requests(mark)), 120)
     result = running.finish().result
 
     assert result["passed"], result["msg"]
     assert "TOO_LARGE" in Path(result["report"]["path"], "timeline.jsonl").read_text()
-    assert "traffic" not in result["skipped_checks"] and not probe_objects(lab)
+    assert not result["nodes"]["new"]["unproven"] and not probe_objects(lab)
 
 
 def test_nobody_fails_for_a_lack_of_rights_or_for_a_control_plane_that_reaches_no_pod(lab, gate, old, new):
@@ -143,6 +149,9 @@ def test_nobody_fails_for_a_lack_of_rights_or_for_a_control_plane_that_reaches_n
     with fault.control_plane_cut_off_from_pods():
         without_a_way = gate(nodes="new", **PATIENT)
 
-    for result, why in ((without_the_right, "pods/proxy"), (without_a_way, "older nodes either")):
-        assert result["passed"] and "traffic" in result["skipped_checks"], result["msg"]
-        assert len([each for each in result["notices"] if why in each]) == 1
+    for result, why in (
+        (without_the_right, "no right to pods/proxy"),
+        (without_a_way, "it works on no other node either"),
+    ):
+        assert result["passed"] and result["msg"].endswith(f"; not proven: traffic ({why})"), result["msg"]
+        assert "traffic" in result["skipped_checks"]

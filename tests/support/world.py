@@ -52,7 +52,7 @@ class World:
         self.handlers["cluster network"] = self._config
         self.config = {}  # the objects named `cluster` in config.openshift.io, by their resource
         self.approved, self.said, self.probes = [], [], 0
-        self._silent, self._held = False, []
+        self._silent, self._held, self._forbidden = False, [], set()
         self._streams, self._lost, self._seen, self._absent = [], set(), set(), set()
         self._agenda, self._order = [], itertools.count()
         self._inbox = [messages.Server(make.EPOCH, frozenset({"api.lab.test"}))]
@@ -86,6 +86,12 @@ class World:
     def fail(self, what, status, start, end=float("inf")):
         self.at(start, self._set_failing, what, status)
         self.at(end, self._set_failing, what, None)
+
+    def forbid_pods_in(self, namespaces):
+        changed, self._forbidden = self._forbidden ^ namespaces, namespaces
+        for stream in self._streams:
+            if stream.kind == "pods" and stream.namespace in changed:
+                self._list(stream)
 
     def silence(self, start, end):
         """Watches deliver nothing and report nothing, until a verification or their deadline shows it."""
@@ -211,7 +217,8 @@ class World:
                 self._list(stream)
 
     def _list(self, stream):
-        if (status := self._status(stream.kind)) is not None:
+        is_forbidden = stream.kind == "pods" and stream.namespace in self._forbidden
+        if (status := 403 if is_forbidden else self._status(stream.kind)) is not None:
             if stream not in self._lost:
                 self.at(self.time + 2, self._retry, stream)
             self._lost.add(stream)

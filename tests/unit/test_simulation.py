@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 
-from tests.support.simulation import TROUBLES, scenario_of, simulate
+from tests.support.simulation import TROUBLES, proof, scenario_of, simulate
 
 RUNS_FOR_EACH_TROUBLE = 3
 
@@ -24,7 +24,7 @@ def test_random_joins_keep_every_promise():
     outcomes = Counter()
     for seed in sample():
         _, ended_by, breaches = simulate(seed)
-        assert not breaches, f"python -m tests.support.simulation 1 --first {seed}"
+        assert not breaches, f"python -m tests.support.simulation joins 1 --first {seed}"
         outcomes.update(ended_by)
     assert min(outcomes["passed"], outcomes["timeout"], outcomes["stalled"]) >= 3, "the scenarios are one-sided"
 
@@ -38,3 +38,8 @@ ONCE_WRONG = {
 @pytest.mark.parametrize("seed", ONCE_WRONG.values(), ids=ONCE_WRONG)
 def test_rare_joins_keep_them_too(seed):
     assert simulate(seed)[2] == []
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_random_faults_and_obstacles_keep_every_promise_of_a_pass(seed):
+    assert proof.simulate(seed)[2] == [], f"python -m tests.support.simulation proof 1 --first {seed}"

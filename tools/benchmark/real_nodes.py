@@ -38,7 +38,7 @@ def passed_by_each(bench, names):
         passed[title] = set(run.stats) & set(names) - set(run.failed_hosts)
     gates = {
         OURS: bench.node_gate(names, timeout=TIMEOUT),
-        f"{OURS}, probe_pod": bench.node_gate(names, timeout=TIMEOUT, probe_pod=True),
+        f"{OURS}, probe_pod: false": bench.node_gate(names, timeout=TIMEOUT, probe_pod=False),
     }
     for title, running in gates.items():
         passed[title] = {name for name, node in running.finish().result["nodes"].items() if node["ready"]}

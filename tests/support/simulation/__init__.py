@@ -4,6 +4,7 @@ import traceback
 
 from .oracle import Breach, breaches
 from .scenario import Scenario
+from .shortcuts import no_shortcuts
 from .troubles import TROUBLES
 
 __all__ = ["TROUBLES", "reduce", "scenario_of", "simulate"]
@@ -21,15 +22,25 @@ def simulate(seed, without=()):
     scenario = scenario_of(seed, without)
     try:
         result = scenario.run()
+        found = list(breaches(scenario, result))
+        if seed % 4 == 0:  # it takes several times as long
+            found += _differences_without_shortcuts(scenario_of(seed, without), result)
     except Exception as error:
         return scenario, [], [Breach(f"it raised {type(error).__name__}", traceback.format_exc())]
-    return scenario, [node["ended_by"] for node in result["nodes"].values()], list(breaches(scenario, result))
+    return scenario, [node["ended_by"] for node in result["nodes"].values()], found
 
 
-def reduce(seed, kind):
+def _differences_without_shortcuts(scenario, result):
+    with no_shortcuts():
+        plain = scenario.run()
+    usual, other = ({name: node["ready"] for name, node in each["nodes"].items()} for each in (result, plain))
+    return [Breach("the verdict differs without shortcuts", f"{other} for {usual}")] if usual != other else []
+
+
+def reduce(simulate, seed, kind):
     """Leaves out each trouble that a breach of this kind does not need. Gives the scenario and the breach."""
     without = set()
-    for name in scenario_of(seed).troubles:
+    for name in simulate(seed)[0].troubles:
         if any(breach.kind == kind for breach in simulate(seed, without | {name})[2]):
             without.add(name)
     scenario, _, found = simulate(seed, without)
