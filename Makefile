@@ -47,8 +47,10 @@ matrix: $(VENV)/.runtime
 	$(BIN)/python -m tests.matrix $(ROWS)
 
 RUNS ?= 10000
+PROOF_RUNS ?= 1000
 simulate: $(VENV)/.runtime
-	$(BIN)/python -m tests.support.simulation $(RUNS)
+	$(BIN)/python -m tests.support.simulation joins $(RUNS)
+	$(BIN)/python -m tests.support.simulation proof $(PROOF_RUNS)
 
 bench: $(VENV)/.runtime
 	$(BIN)/python -m tools.benchmark $(BENCH)

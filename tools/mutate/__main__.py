@@ -38,10 +38,15 @@ READER = ["_model/pkcs10.py", "_model/csr_request.py"]
 POLICY = [f"_approval/{name}.py" for name in ("policy", "refusals", "addresses", "cluster_network")]
 APPROVER = ["_approval/approver.py", "_approval/places.py"]
 APPROVAL_TESTS = [f"test_{name}.py" for name in ("csr_request", "csr_policy", "approver", "new_nodes", "timeline")]
-CHECKS = ["_checks/**/*.py", "_traffic/check.py", "_traffic/asking/questions.py"]
+VERDICTS = [
+    "_checks/**/*.py",
+    "_traffic/**/*.py",
+    *(f"_engine/{name}.py" for name in ("tracker", "window", "confirmer")),
+]
 VERDICT_TESTS = (
     *("checks_of_a_node", "checks_of_pods", "checks_of_the_cluster", "checks_of_traffic", "verdicts"),
     *("platform_pods", "traffic", "probe_pod", "progress", "simulated_rollouts", "single_look"),
+    *("decision", "final_confirmation"),
 )
 GROUPS = {
     "approvals": Group([*READER, *POLICY, *APPROVER], APPROVAL_TESTS, True),
@@ -50,8 +55,9 @@ GROUPS = {
         ["test_clocks.py", "test_budgets.py", "test_budget_info.py", "test_progress.py", "test_final_confirmation.py"],
         False,
     ),
+    "decision": Group(["_model/decision.py"], ["test_decision.py"], True),
     "verdicts": Group(
-        CHECKS,
+        VERDICTS,
         [f"test_{name}.py" for name in VERDICT_TESTS],
         False,
         decides_a_verdict,
