@@ -63,6 +63,13 @@ def test_yaml_that_is_no_plain_data_is_unreadable(written):
         items_of(written)
 
 
+@pytest.mark.parametrize("written", ['Warning: old\n[{"a": 1},\n{"b": 2} oops]', "Warning: old\na:\n\tb: 1"])
+def test_bad_syntax_is_named_by_its_line_in_the_file(monkeypatch, written):
+    monkeypatch.setattr(json_items, "_WINDOW", 1)
+    with pytest.raises(Unreadable, match=r"at line 3$"):
+        items_of(written)
+
+
 def test_json_is_unreadable_wherever_it_is_cut():
     whole = json.dumps(gathered.listing({"a": [1, "b"]}, {"c": 22}))
     for length in range(1, len(whole)):

@@ -191,7 +191,9 @@ class _Zip(Archive):
         counted.is_listed = True
 
     def _listing(self) -> Iterator[tuple[str, _File | _Link | None]]:
-        for each in sorted(self._zip.infolist(), key=lambda entry: entry.header_offset):
+        entries = sorted(self._zip.infolist(), key=lambda entry: entry.header_offset)
+        self._zip.filelist, self._zip.NameToInfo = [], {}  # most of a must-gather's entries are folders, of no use
+        for each in entries:
             if each.flag_bits & 1:
                 raise refused("the archive", "it is encrypted; unpack it first")
             name = each.filename.replace("\\", "/")  # as Windows PowerShell writes names
@@ -200,8 +202,11 @@ class _Zip(Archive):
                 with self._extract(file) as content:
                     target = content.read(4096).decode(errors="replace")
                 yield name, _Link(posixpath.join(posixpath.dirname(name), target))
+            elif name.endswith("/"):
+                self.usage.add_memory(-_ZIP_ENTRY_COST - len(name))
+                yield name, None
             else:
-                yield name, None if name.endswith("/") else file
+                yield name, file
 
     def _extract(self, file: _File) -> IO[bytes]:
         # zipfile unpacks bzip2 and LZMA without a bound on what one read gives.

@@ -12,7 +12,7 @@ from ..._model.kinds import KINDS
 from ..._model.objects import Obj, dicts, dig, mapping, name_of, text
 from .json_items import json_items
 from .limits import Unreadable, Usage
-from .object_text import End, ObjectText
+from .object_text import BadSyntax, End, ObjectText
 from .yaml_items import yaml_items
 
 _BY_NAME = {kind.name: kind for kind in KINDS.values()}
@@ -31,9 +31,10 @@ def read_items(content: IO[str], name: str) -> Iterator[Obj | End]:
                 source.note_object()
                 yield item if isinstance(item, End) else mapping(item)
             return
-        except ValueError:
+        except BadSyntax as error:
             if not source.can_rewind:
-                raise Unreadable("it is cut short, or neither YAML nor JSON") from None
+                where = f" at line {error.line}" if error.line and source.has_all_lines else ""
+                raise Unreadable(f"it is cut short, or neither YAML nor JSON{where}") from None
             source.rewind()
 
 

@@ -51,7 +51,7 @@ class DumpText(Form):
     def __init__(self, tree: Tree, root: str, whole_objects: bool) -> None:
         super().__init__(tree, root, whole_objects)
         self._by_kind: dict[str, list[Obj]] = {}
-        self._damage = ""
+        self.problem = ""
         try:
             with tree.document(root) as content:
                 for kind, obj in objects_of_any_kind(content, root, tree.usage):
@@ -59,12 +59,13 @@ class DumpText(Form):
                     if obj and name_of(obj):
                         self._keeper.add(kept, obj, kind, root)
         except Unreadable as error:
-            if self._by_kind:  # or else it is some other file
-                self._damage = self._note_problem(root, error)
+            self.problem = f"{root}: {error}"
+            if self.holds_objects:  # or else it is some other file, and no part of the source
+                tree.problems.append(self.problem)
 
     @property
     def damage(self) -> str:
-        return self._damage or self.tree.damage
+        return self.problem or self.tree.damage
 
     @property
     def holds_objects(self) -> bool:

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from .limits import too_deep
-from .object_text import End, ObjectText
+from .object_text import BadSyntax, End, ObjectText
 
 _WINDOW = 1 << 18
 _NOT_SPACE = re.compile(r"[^ \t\n\r]")
@@ -17,7 +17,7 @@ _DECODER = json.JSONDecoder()
 
 
 def json_items(text: ObjectText) -> Iterator[Any]:
-    """Each document's items, or else the document itself, and then an End. Raises ValueError for what is not JSON."""
+    """Each document's items, or else the document itself, and then an End. Raises BadSyntax for what is not JSON."""
     window = _Window(text)
     while start := window.peek():
         if start == "{":
@@ -28,7 +28,7 @@ def json_items(text: ObjectText) -> Iterator[Any]:
         elif window.value() is None:  # as Go prints an empty one
             yield End()
         else:
-            raise ValueError("it is no object and no list")
+            raise window.bad_syntax()
 
 
 def _document(window: _Window) -> Iterator[Any]:
@@ -36,7 +36,7 @@ def _document(window: _Window) -> Iterator[Any]:
     for _ in window.entries("}"):
         key = window.value()
         if not isinstance(key, str):
-            raise ValueError("a key is no string")
+            raise window.bad_syntax()
         window.take(":")
         if key == "items" and window.peek() == "[":
             rest[key] = None
@@ -53,6 +53,10 @@ class _Window:
     def __init__(self, source: ObjectText) -> None:
         self._source = source
         self._text, self._at = "", 0
+        self._lines_behind = 0
+
+    def bad_syntax(self, at: int | None = None) -> BadSyntax:
+        return BadSyntax(self._lines_behind + self._text.count("\n", 0, self._at if at is None else at) + 1)
 
     def peek(self) -> str:
         """The next character but for spaces, or nothing at the end."""
@@ -65,7 +69,7 @@ class _Window:
 
     def take(self, wanted: str) -> None:
         if self.peek() != wanted:
-            raise ValueError(f"{wanted} is missing")
+            raise self.bad_syntax()
         self._at += 1
 
     def entries(self, closing: str) -> Iterator[None]:
@@ -88,8 +92,10 @@ class _Window:
             except json.JSONDecodeError as error:
                 at_edge = error.msg.startswith("Unterminated string") or error.pos > len(self._text) - 16
                 if not at_edge or not self._widen():
-                    raise
+                    raise self.bad_syntax(error.pos) from None
                 continue
+            except ValueError:  # a number with too many digits
+                raise self.bad_syntax() from None
             # A number at the window's edge may go on beyond it.
             if end < len(self._text) - 16 or not self._widen():
                 self._at = end
@@ -98,5 +104,6 @@ class _Window:
     def _widen(self) -> bool:
         more = self._source.read(max(_WINDOW, (len(self._text) - self._at) // 4))
         if more:
+            self._lines_behind += self._text.count("\n", 0, self._at)
             self._text, self._at = self._text[self._at :] + more, 0
         return bool(more)

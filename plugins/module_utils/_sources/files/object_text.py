@@ -23,10 +23,17 @@ class End(NamedTuple):
     may_be_cut: bool = False  # YAML that is cut at the end of a line still parses
 
 
+class BadSyntax(ValueError):
+    def __init__(self, line: int = 0) -> None:
+        super().__init__(line)
+        self.line = line  # 0 where it is not known
+
+
 class ObjectText:
     def __init__(self, content: IO[str], name: str) -> None:
         self.name = name
-        self._lines = _lines_of_objects(content)
+        self.has_all_lines = True  # so that a parser's line numbers are the file's
+        self._lines = self._lines_of_objects(content)
         self._start: list[str] | None = []  # all that was read before the first object, for a second parser
         self._again: deque[str] = deque()
         self._since_last_object = 0
@@ -59,20 +66,19 @@ class ObjectText:
             self._start.append(text)
         return text
 
-
-def _lines_of_objects(content: IO[str]) -> Iterator[str]:
-    """`kubectl cluster-info dump` prints each container's log between the lists."""
-    previous, open_log = "\n", None
-    while line := content.readline(_LONGEST_READ):
+    def _lines_of_objects(self, content: IO[str]) -> Iterator[str]:
+        """`kubectl cluster-info dump` prints each container's log between the lists."""
+        previous, open_log = "\n", None
+        while line := content.readline(_LONGEST_READ):
+            if open_log:
+                if "==== " in line and (marker := LOG_MARKER.search(line)) and marker.groups() == ("END", *open_log):
+                    open_log = None
+            elif line[0] == " " or previous[-1] != "\n":
+                yield line
+            elif (marker := LOG_MARKER.match(line)) and marker[1] == "START":
+                open_log, self.has_all_lines = marker.groups()[1:], False
+            else:
+                yield "\n" if _REMARK.match(line) else line
+            previous = line
         if open_log:
-            if "==== " in line and (marker := LOG_MARKER.search(line)) and marker.groups() == ("END", *open_log):
-                open_log = None
-        elif line[0] == " " or previous[-1] != "\n":
-            yield line
-        elif (marker := LOG_MARKER.match(line)) and marker[1] == "START":
-            open_log = marker.groups()[1:]
-        elif not _REMARK.match(line):
-            yield line
-        previous = line
-    if open_log:
-        raise Unreadable("it is cut short")
+            raise Unreadable("it is cut short")

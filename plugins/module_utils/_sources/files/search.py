@@ -115,12 +115,14 @@ class _Search:
         folder = Folder(real.parent, Usage())
         if archive := self._archive(folder, real.name, str(path)):
             return self.in_tree(archive, 1)
-        if found := self._text(folder, real.name):
+        dump = DumpText(folder, real.name, self._whole_objects)
+        if dump.holds_objects:
             self.problems.clear()
-            return found
+            return [_Candidate(_Worth.LISTS, dump)]
+        self.problems += [dump.problem] if dump.problem else []
         raise NoClusterFiles(
             f"source {path} is neither a folder, a tar or zip archive, nor Kubernetes objects in JSON or YAML"
-            + (self.first_problem or ", or else it is cut short")
+            + self.first_problem
         )
 
     def in_tree(self, tree: Tree, nesting: int) -> list[_Candidate]:
@@ -152,11 +154,8 @@ class _Search:
             if found:
                 return found
         texts = [path for path in promising if not _ARCHIVE.search(path)][-_MOST_FILES_TRIED:]
-        return [each for path in texts for each in self._text(tree, path)]
-
-    def _text(self, tree: Tree, path: str) -> list[_Candidate]:
-        dump = DumpText(tree, path, self._whole_objects)
-        return [_Candidate(_Worth.LISTS, dump)] if dump.holds_objects else []
+        dumps = (DumpText(tree, path, self._whole_objects) for path in texts)
+        return [_Candidate(_Worth.LISTS, dump) for dump in dumps if dump.holds_objects]
 
     def _archive(self, tree: Tree, path: str, where: str) -> Archive | None:
         size, why = tree.size(path) or 0, "the archive is cut short or damaged"

@@ -14,7 +14,7 @@ from typing import Any
 import yaml
 
 from .limits import MAX_ALIASED_VALUES, MAX_DEPTH, Unreadable, refused, too_deep
-from .object_text import End, ObjectText
+from .object_text import BadSyntax, End, ObjectText
 
 _Parser = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _TAG = "tag:yaml.org,2002:"
@@ -24,11 +24,12 @@ _ENDLESS = MAX_ALIASED_VALUES + 1
 
 
 def yaml_items(text: ObjectText) -> Iterator[Any]:
-    """Each document's items, or else the document itself, and then an End. Raises ValueError for what is not YAML."""
+    """Each document's items, or else the document itself, and then an End. Raises BadSyntax for what is not YAML."""
     try:
         yield from _Reader(text).items()
-    except (yaml.YAMLError, TypeError) as error:
-        raise ValueError(error) from None
+    except (yaml.YAMLError, ValueError, TypeError) as error:
+        mark = getattr(error, "problem_mark", None)
+        raise BadSyntax(mark.line + 1 if mark else 0) from None
 
 
 @lru_cache(maxsize=4096)
