@@ -24,7 +24,3 @@
           nodegate:
             budget: "{{ nodegate_budget.recommendation }}"
             slowdowns: "{{ nodegate_budget.slowdowns }}"
-
-    - name: Give the advice
-      ansible.builtin.debug:
-        msg: "{{ nodegate_budget.msg }}"

@@ -10,6 +10,7 @@ from tests.lab import faults
 from tests.lab.relay import Relay
 from tests.lab.sshd import Sshd
 from tests.support import gathered
+from tests.support import objects as make
 
 from .helpers import play
 
@@ -40,6 +41,7 @@ def test_a_fleet_runs_side_by_side_on_one_fork_and_ends_on_one_table(lab, ansibl
     files = gathered.must_gather()
     log = next(name for name in files if name.endswith("previous.log"))
     source = gathered.write(tmp_path / "edge.zip", gathered.as_zip({**files, log: f"fatal: {HOSTILE}\n"}))
+    cut = gathered.write(tmp_path / "cut", {name: each for name, each in files.items() if "namespaces/" not in name})
     with Relay(lab) as down, Relay(lab) as up:
         down.on(faults.html_page(503))
         kubeconfigs = meeting(lab, tmp_path / "meeting", [down.url, up.url, lab.url])
@@ -48,16 +50,18 @@ def test_a_fleet_runs_side_by_side_on_one_fork_and_ends_on_one_table(lab, ansibl
             *(f"{name} nodegate_kubeconfig={each}" for name, each in zip(("down", "a", "b"), kubeconfigs)),
             f"typo nodegate_kubeconfig={tmp_path}/absent",
             f"edge nodegate_source={source}",
+            f"cut nodegate_source={cut}",
             f"lenient nodegate_source={source} nodegate_fail_on=never nodegate_skip_checks=live",
             "[all:vars]\nnodegate_hosts=clusters\nnodegate_metrics_file=fleet.prom\nnodegate_baseline=nodegate-reports",
         ]
         run = ansible.playbook(AUDIT, "\n".join(inventory), args=["--forks=1"])
-    assert (run.rc, run.failed_hosts) == (2, {"down", "typo", "edge"}), run
+    assert (run.rc, run.failed_hosts) == (2, {"down", "typo", "cut", "edge"}), run
     assert [audits_of(run)[name]["cluster"]["server"].split()[0] for name in "ab"] == [up.url, lab.url]
     rows = re.findall(r"^(\w+) +(NOT AUDITED|FAILED|passed) +(\S+)", run.output.partition("CLUSTER  VERDICT")[2], re.M)
     assert rows == [
         ("down", "NOT AUDITED", "-"),
         ("typo", "NOT AUDITED", "-"),
+        ("cut", "FAILED", "0/2"),
         ("edge", "FAILED", "1/2"),
         ("lenient", "passed", "1/2"),
         ("a", "passed", "1/1"),
@@ -71,9 +75,29 @@ def test_a_fleet_runs_side_by_side_on_one_fork_and_ends_on_one_table(lab, ansibl
         name: Path(report, "report.html") for name, report in reports.items()
     }
     assert "<script>" not in path.read_text()
-    assert json.loads(path.with_name("fleet.json").read_text())["msg"].startswith("3 of 6 clusters passed")
-    success = re.findall(r'_success\{cluster="(\w+)"\} (\d)', (ansible.workdir / "fleet.prom").read_text())
-    assert dict(success) == {"down": "0", "a": "1", "b": "1", "typo": "0", "edge": "1", "lenient": "1"}
+    fleet = json.loads(path.with_name("fleet.json").read_text())
+    assert re.match(r"3 of 7 clusters passed; .*not proven: .*traffic", fleet["msg"])
+    metrics = (ansible.workdir / "fleet.prom").read_text()
+    assert set(re.findall(r'_success\{cluster="(\w+)"\} 0', metrics)) == {"down", "typo", "cut"}
+    assert set(re.findall(r'_passed\{cluster="(\w+)"\} 0', metrics)) == run.failed_hosts
+    (stats,) = [each["result"]["fleet"] for each in run.events if "fleet" in each["result"]]
+    assert {name for name, row in stats["clusters"].items() if not row["passed"]} == run.failed_hosts
+
+
+def test_one_cluster_has_one_report_and_keeps_its_label_when_refused(ansible, tmp_path):
+    files = {
+        **gathered.half_broken(1),
+        gathered.NETWORK: make.operator(related=[make.SDN]),
+        gathered.CSR: make.csr("x"),
+    }
+    source = gathered.write(tmp_path / "source", files)
+    options = {"nodegate_metrics_file": "audit.prom"}
+    warned = ansible.playbook(AUDIT, extra={**options, "nodegate_source": source, "nodegate_fail_on": "warning"})
+    assert (warned.rc, "The audit failed (fail_on is warning): 1 of 1 node ready" in warned.output) == (2, True), warned
+    (junit,) = ansible.workdir.glob("nodegate-reports/*/junit_nodegate.xml")
+    assert "csr-pending" in junit.read_text().partition("<failure")[2]
+    assert ansible.playbook(AUDIT, extra={**options, "nodegate_kubeconfig": str(tmp_path / "absent")}).rc == 2
+    assert f'nodegate_audit_success{{cluster="{source}"}} 0' in (ansible.workdir / "audit.prom").read_text()
 
 
 def test_a_limit_audits_what_it_leaves_or_fails(ansible, tmp_path):

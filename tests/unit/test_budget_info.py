@@ -179,7 +179,9 @@ def test_files_tell_whether_a_job_without_the_gate_only_just_missed(tmp_path, pa
     source = gathered.write(tmp_path / "source", pack(failed_scaleup()))
     replay = [{"timeout": "10m"}, {"timeout": "1h"}, {"stall_timeout": "10m"}]
     result = run_module("budget_info", tmp_path / "out", source=source, replay=replay)
-    assert result["table"] == [
+    assert max(map(len, result["table"][:-1])) <= 120
+    assert " ".join(result["table"]).startswith(" ".join(each["msg"] for each in result["join_times"]))
+    assert [each["msg"] for each in result["join_times"]] == [
         "stuck: not usable after 25m (ready 25m); it waits for openshift-sdn/sdn-stuck, "
         "and last made progress 23m before the source was taken",
         "unknown: not usable after 20m (registration 20m); it waits for its client CSR's approval, "

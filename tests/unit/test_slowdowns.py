@@ -80,7 +80,7 @@ def test_it_says_which_phase_grew_since_when_and_what_changed(tmp_path):
         {"phase": "network", "since": "2026-03-21T02:00:00Z", "before": 0.5, "after": 5, "differs": differs}
     ]
     line = "network grew from 0.5s to 5s since 2026-03-21T02:00:00Z; changed then: openshift from 4.18.1 to 4.18.<2>"
-    assert (result["table"], result["msg"].endswith(line)) == ([line], True)
+    assert (result["table"][-2], result["msg"].endswith(line)) == (line, True)
     assert line in Path(result["report"]["path"], "summary.md").read_text()
     page = Path(result["report"]["path"], "report.html").read_text()
     plots = dict(re.findall(r"<figcaption>([\w ]+)(.*?)</figure>", page))

@@ -30,6 +30,8 @@ class Row(NamedTuple):
     warnings: int = 0
     known: int = 0  # findings that are accepted, or with fail_on_new in the baseline
 
+    not_proven: tuple[str, ...] = ()  # the checks that are not proven on some node
+
     def cells(self) -> list[str]:
         counts = [f"{self.ready}/{self.nodes}", *map(str, (self.errors, self.warnings, self.known))]
         if self.outcome is Outcome.NOT_AUDITED:
@@ -37,7 +39,12 @@ class Row(NamedTuple):
         return [self.name, _WORDS[self.outcome], *counts, self.version.partition("-")[0] or "-", self.cause]
 
     def as_dict(self) -> Obj:
-        return {**self._asdict(), "outcome": self.outcome.value, "passed": self.outcome is Outcome.PASSED}
+        return {
+            **self._asdict(),
+            "outcome": self.outcome.value,
+            "passed": self.outcome is Outcome.PASSED,
+            "not_proven": list(self.not_proven),
+        }
 
 
 def row_of(name: str, audit: Obj) -> Row:
@@ -62,6 +69,7 @@ def row_of(name: str, audit: Obj) -> Row:
         errors=severities["error"],
         warnings=severities["warning"],
         known=len(findings) - len(counting),
+        not_proven=tuple(dict.fromkeys(check for node in nodes for check in mapping(node, "unproven"))),
     )
 
 
@@ -75,6 +83,10 @@ def summary(rows: list[Row]) -> str:
     for outcome in (Outcome.FAILED, Outcome.NOT_AUDITED):
         if names[outcome]:
             parts.append(f"{_WORDS[outcome].lower()}: {some(names[outcome])}")
+    checks = dict.fromkeys(check for row in rows for check in row.not_proven)
+    unproven = [f"{check} ({some((row.name for row in rows if check in row.not_proven), 2)})" for check in checks]
+    if unproven:
+        parts.append(f"not proven: {', '.join(unproven)}")
     return "; ".join(parts)
 
 

@@ -81,10 +81,11 @@ def _cells(row: Row, link: str | None) -> list[Any]:
     name, verdict, ready, *figures, cause = row.cells()
     where = row.server if len(row.server) <= 36 else f"{row.server[:20]}\u2026{row.server[-15:]}"
     elsewhere = f"Its report is on the delegate: {row.report}" if row.report and not link else ""
+    unproven = f"Not proven: {', '.join(row.not_proven)}" if row.not_proven else ""
     return [
         [el("a", name, href=link) if link else name, el("div", where, class_="muted", title=row.server)],
         el("td", verdict, class_=_CLASSES[row.outcome]),
         el("td", ready, class_="ok" if 0 < row.ready == row.nodes else "unknown"),
         *(el("td", each, style="white-space: nowrap") for each in figures),
-        [cause, el("div", elsewhere, class_="muted")],
+        [cause, el("div", unproven, class_="muted"), el("div", elsewhere, class_="muted")],
     ]

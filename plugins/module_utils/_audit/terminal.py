@@ -111,8 +111,9 @@ def _at_most(lines: list[str], indent: int = 0) -> list[str]:
     return [part for line in (*lines[:MOST_LINES_SHOWN], *rest) for part in wrapped(one_line(line), indent)]
 
 
-def verdict_lines(result: Result, outcome: Outcome) -> list[str]:
-    return wrapped(f"The audit {outcome}: {_counts(result)}{not_proven(result.nodes.values())}", 0)
+def verdict_lines(result: Result, outcome: Outcome, fail_on: str) -> list[str]:
+    setting = "" if fail_on == "error" else f" (fail_on is {fail_on})"
+    return wrapped(f"The audit {outcome}{setting}: {_counts(result)}{not_proven(result.nodes.values())}")
 
 
 def message(result: Result) -> str:

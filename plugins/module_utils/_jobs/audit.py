@@ -85,7 +85,7 @@ def _audit(job: Job) -> Result:
         found = changes(baseline.report, result.as_dict())
         details.update(baseline={"path": str(baseline.path), "started_at": started_at}, changes=found)
         details["table"] += terminal.change_lines(found, started_at)
-    details["table"] += terminal.verdict_lines(result, outcome)
+    details["table"] += terminal.verdict_lines(result, outcome, job.params["fail_on"])
     return result
 
 

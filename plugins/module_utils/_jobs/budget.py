@@ -14,6 +14,7 @@ from .._model.errors import InputError
 from .._model.objects import Obj
 from .._model.result import Result
 from .._model.text import plural, some, span, timestamp
+from .._model.wrapping import wrapped
 from .._report.joins import slowdown_line
 from .._report.settings import report_root
 from .budget_estimate import from_cluster, from_files
@@ -21,6 +22,7 @@ from .context import Job
 from .options.planning import limits_of
 
 MOST_JOINS_SHOWN = 20
+PAGE = "report.html"
 
 
 def run(job: Job) -> Result:
@@ -49,17 +51,23 @@ def run(job: Job) -> Result:
         join_times=times,
         history={phase: [_point(each) for each in points] for phase, points in history.items()},
         slowdowns=slower,
-        table=[*map(slowdown_line, slower), *(each["msg"] for each in times[:MOST_JOINS_SHOWN])],
     )
-    if len(times) > MOST_JOINS_SHOWN:
-        result.details["table"].append(f"and {plural(len(times) - MOST_JOINS_SHOWN, 'more join')}")
-    message = advice["rule"]
+    budgets = advice["rule"]
     if advice["timeout"]:
-        message = f"timeout: {span(advice['timeout'])}, stall_timeout: {span(advice['stall_timeout'])}, {message}"
-    worst = [*map(slowdown_line, slower[:1]), *(f"the slowest is {each['msg']}" for each in times[:1])]
-    result.msg = "; ".join([message if runs else f"estimate: {message}", *worst, *(each["msg"] for each in replays)])
+        budgets = f"timeout: {span(advice['timeout'])}, stall_timeout: {span(advice['stall_timeout'])}, {budgets}"
+    budgets = budgets if runs else f"estimate: {budgets}"
+    grown, replayed = [slowdown_line(each) for each in slower], [each["msg"] for each in replays]
+    slowest = [f"the slowest is {each['msg']}" for each in times[:1]]
+    result.msg = "; ".join([budgets, *grown[:1], *slowest, *replayed])
+    lines = [each["msg"] for each in times[:MOST_JOINS_SHOWN]]
+    if len(times) > MOST_JOINS_SHOWN:
+        lines.append(f"and {plural(len(times) - MOST_JOINS_SHOWN, 'more join')}")
+    result.details["table"] = [part for line in (*lines, budgets, *replayed, *grown) for part in wrapped(line)]
     job.open_folder()
-    return job.publish(result)
+    job.publish(result)
+    if job.folder.has(PAGE):
+        result.details["table"].append(f"Report: {result.report.path}/{PAGE}")
+    return result
 
 
 def _measure(job: Job, notices: list[str]) -> tuple[list[EarlierRun], list[Estimate]]:
