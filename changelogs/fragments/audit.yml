@@ -16,3 +16,4 @@ bugfixes:
     gate had asked for more than the default checks.
   - The metrics of a refused audit keep their ``cluster`` label.
   - The platform of an OKE cluster is ``oci``, and no longer an instance's ID.
+  - Restarts of a network pod in its node's first hour are no warning. A healthy new cluster got several.

@@ -99,9 +99,10 @@ def test_a_gate_shows_it_for_the_node_that_it_gave_up_on(tmp_path):
 
 
 @pytest.mark.parametrize("name", ["aws", "metal", "ovn"])
-def test_no_node_of_a_healthy_real_cluster_is_odd(tmp_path, name):
+def test_no_node_of_a_healthy_real_cluster_is_odd_or_warned_of(tmp_path, name):
     source = Path(os.environ.get("NODEGATE_MUST_GATHERS", "absent"), f"must-gather-{name}.tar.xz")
     if not source.is_file():
         pytest.skip(f"NODEGATE_MUST_GATHERS names no folder with {source.name}")
-    result = run_module("readiness_info", tmp_path, source=str(source), skip_checks="live")
+    result = run_module("readiness_info", tmp_path, source=str(source))
     assert ([each["ready"] for each in result["nodes"].values()], said(result)) == ([True] * 6, [])
+    assert {each["severity"] for each in result["findings"]} <= {"info"}

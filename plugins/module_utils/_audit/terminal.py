@@ -15,7 +15,7 @@ from .._report.causes import standing
 from .._report.matrix import State, rows
 from .acceptances import Acceptance
 from .triage import COULD_NOT_JUDGE
-from .verdict import Outcome
+from .verdict import FAILING_SEVERITIES, Outcome
 
 MOST_HEALTHY_SHOWN = 30
 MOST_LINES_SHOWN = 40
@@ -39,7 +39,7 @@ def table(header: Sequence[str], body: list[Row]) -> list[str]:
     return lines
 
 
-def node_lines(result: Result) -> list[str]:
+def node_lines(result: Result, fail_on: str) -> list[str]:
     """The nodes in trouble first, and then the findings that belong to no node of the audit."""
     errors = sorted((each for each in result.findings if each.severity is Severity.ERROR), key=lambda x: not x.counts)
     roots = root_causes(errors, result.failed_nodes)
@@ -50,7 +50,7 @@ def node_lines(result: Result) -> list[str]:
         follows = each.severity is Severity.ERROR and each.node in result.nodes and each.code != COULD_NOT_JUDGE
         if id(each) not in is_root and not follows:
             lesser[each.node].append(each)
-    causes, body, healthy = _Causes(result.findings), list[Row](), 0
+    causes, body, healthy = _Causes(result.findings, fail_on), list[Row](), 0
     for row in rows(result):
         said = causes.tell(roots[row.node], row.node) if row.node in roots else []
         said += _checks(result.nodes[row.node])
@@ -70,7 +70,8 @@ def node_lines(result: Result) -> list[str]:
 class _Causes:
     """Tells a cause in full for its first node, and points there for the others."""
 
-    def __init__(self, findings: list[Finding]) -> None:
+    def __init__(self, findings: list[Finding], fail_on: str) -> None:
+        self._tells_info = Severity.INFO in FAILING_SEVERITIES[fail_on]
         self._group_of = {id(each): number for number, group in enumerate(grouped(findings)) for each in group}
         self._told_for: dict[int, str] = {}
 
@@ -78,6 +79,8 @@ class _Causes:
         remarks = [] if finding.severity is Severity.ERROR else [finding.severity.value]
         remarks += ["accepted"] if finding.accepted else filter(None, [standing(finding)])
         code = f"{finding.code} ({', '.join(remarks)})" if remarks else finding.code
+        if finding.severity is Severity.INFO and not self._tells_info:
+            return [code]
         first = self._told_for.setdefault(self._group_of[id(finding)], name)
         if first != name:
             return [f"{code}, as for {first}"]

@@ -44,7 +44,7 @@ def read_runs(place: Path, with_timelines: bool, notices: list[str]) -> list[Ear
     unfinished: set[tuple[str, str]] = set()
     copies = unreached = 0
     # Of several copies of a run, one that has its timeline is taken.
-    for path, report in sorted(found.reports.items(), key=lambda pair: _order(*pair, found.recordings)):
+    for path, report in sorted(found.reports.items(), key=lambda pair: _order(pair[0], pair[1], found.recordings)):
         if not _is_of_joins(report):
             continue
         identity = json.dumps([report.get("started_at"), text(report, "report", "path"), report.get("nodes")])

@@ -13,7 +13,7 @@ from .._checks.machine_config.pools import is_paused, noted, pool_config, pools_
 from .._checks.node.serving import newest_serving_csr
 from .._checks.pods.network import required_pods
 from .._model.finding import Finding, Rank, Severity, Stage
-from .._model.objects import condition, describe_condition, key_of, name_of, number, text, time_at
+from .._model.objects import condition, created, describe_condition, key_of, name_of, number, text, time_at
 from .._model.pods import restarts, statuses
 from .._model.result import Decision
 from .._model.streams import CONNECTIVITY
@@ -21,7 +21,7 @@ from .._model.text import plural, span, timestamp
 from .._rules.case import Case, changed_at, created_at
 from .._rules.registry import Needs, On, cause
 
-DAY = 86400.0
+HOUR, DAY = 3600.0, 86400.0
 MANY_RESTARTS = 3
 
 
@@ -126,7 +126,8 @@ def pool_paused(case: Case) -> Iterator[Finding]:
     "network-pod-restarts",
     Rank(Stage.AHEAD, 6),
     On.AUDIT,
-    means="Audit: a Ready network pod has restarted. Three times, the last within a day, is a warning.",
+    means="Audit: a Ready network pod has restarted. Three times, the last within a day and after the node's first "
+    "hour, is a warning.",
     advice="Read its previous log.",
     severity=Severity.INFO,
 )
@@ -137,7 +138,8 @@ def network_pod_restarts(case: Case) -> Iterator[Finding]:
             last = max(time_at(status, "lastState", "terminated", "finishedAt") or 0.0 for status in containers)
             # Each reboot restarts every container once.
             often = any(number(status, "restartCount") >= MANY_RESTARTS for status in containers)
-            recent = not last or case.facts.now - last < DAY
+            # While a node or a cluster comes up, its network pods restart until what they need is there.
+            recent = not last or (case.facts.now - last < DAY and last > (created(case.node) or 0.0) + HOUR)
             message = f"{key_of(pod)} has {plural(restarts(pod), 'restart')}"
             yield Finding(
                 f"{message}, the last {span(max(case.facts.now - last, 0))} ago" if last else message,

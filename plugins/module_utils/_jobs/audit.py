@@ -79,7 +79,8 @@ def _audit(job: Job) -> Result:
     if result.failed:
         return result
     result.msg = terminal.message(result)
-    details["table"] = [*terminal.node_lines(result), *terminal.acceptance_lines(result.findings, accepted)]
+    details["table"] = terminal.node_lines(result, job.params["fail_on"])
+    details["table"] += terminal.acceptance_lines(result.findings, accepted)
     if baseline:
         started_at = text(baseline.report, "started_at")
         found = changes(baseline.report, result.as_dict())

@@ -129,7 +129,10 @@ class Facts:
         for stream in streams:
             status = self.statuses.get(stream, UNREAD)
             if status.state in (Visibility.LOST, Visibility.UNREAD):
-                return unknown(f"{stream}: {status.reason}")
+                # Files say in a whole sentence what they lack.
+                return unknown(
+                    status.reason if self.partial and status.state is Visibility.LOST else f"{stream}: {status.reason}"
+                )
         return None
 
     def missing(self, reason: Reason, message: str, subject: Any = None) -> Verdict:

@@ -56,6 +56,8 @@ class Run:
     def verdict(self) -> str:
         result = self.result
         count = f"{len(result.nodes) - len(result.failed_nodes)} of {plural(len(result.nodes), 'node')} usable"
+        if unknown := sum(node.is_unknown for node in result.nodes.values()):
+            count += f", {unknown} could not be judged"
         if result.passed is None:
             return "Budgets"
         if self.cut_off:
