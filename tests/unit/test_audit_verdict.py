@@ -158,3 +158,11 @@ def test_the_platform_is_a_name_and_no_instance_id(tmp_path, provider_id, platfo
     node = make.node("good")
     node["spec"]["providerID"] = provider_id
     assert audit(tmp_path, {**HEALTHY, f"{gathered.NODES}/good.yaml": node})["cluster"]["platform"] == platform
+
+
+def test_many_nodes_with_one_cause_make_few_rows_and_accepted_ones_stay_out_of_the_message(tmp_path):
+    result = audit(tmp_path, gathered.half_broken(30), **accept("*", node="w1"))
+    rows = [re.split("  +", line)[0] for line in result["table"] if "NOT READY" in line]
+    assert rows == ["w1", "w3", "w5", "w7", "w9", "w11", "w13", "and 8 more"]
+    assert "; w3, w5, w7 and 11 more: pod-crash-looping" in result["msg"]
+    assert "w1:" not in result["msg"]

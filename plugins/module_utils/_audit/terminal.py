@@ -18,6 +18,7 @@ from .triage import COULD_NOT_JUDGE
 from .verdict import FAILING_SEVERITIES, Outcome
 
 MOST_HEALTHY_SHOWN = 30
+MOST_ALIKE_SHOWN = 5
 MOST_LINES_SHOWN = 40
 NARROWEST_COLUMN = 60
 
@@ -50,21 +51,22 @@ def node_lines(result: Result, fail_on: str) -> list[str]:
         follows = each.severity is Severity.ERROR and each.node in result.nodes and each.code != COULD_NOT_JUDGE
         if id(each) not in is_root and not follows:
             lesser[each.node].append(each)
-    causes, body, healthy = _Causes(result.findings, fail_on), list[Row](), 0
+    causes = _Causes(result.findings, fail_on)
+    alike: dict[tuple[State, tuple[str, ...]], list[str]] = defaultdict(list)
     for row in rows(result):
         said = causes.tell(roots[row.node], row.node) if row.node in roots else []
         said += _checks(result.nodes[row.node])
         said += [line for each in lesser.pop(row.node, ()) for line in causes.tell(each, row.node)]
-        healthy += row.state is State.READY and not said
-        if said or healthy <= MOST_HEALTHY_SHOWN:
-            body.append(([row.node, row.state.value], list(dict.fromkeys(said))))
+        alike[row.state, tuple(dict.fromkeys(said))].append(row.node)
+    body: list[Row] = []
+    for (state, paragraphs), names in alike.items():
+        most = MOST_ALIKE_SHOWN if paragraphs else MOST_HEALTHY_SHOWN
+        shown = names if len(names) <= most + 1 else [*names[:most], f"and {len(names) - most} more"]
+        body += [([name, state.value], paragraphs) for name in shown]
     for node, findings in lesser.items():
         name = node or "cluster"
         body.append(([name, "-"], [line for each in findings for line in causes.tell(each, name)]))
-    lines = table(["NODE", "STATE", "CAUSE"], body) if body else []
-    if healthy > MOST_HEALTHY_SHOWN:
-        lines.append(f"and {healthy - MOST_HEALTHY_SHOWN} more that are ready")
-    return lines
+    return table(["NODE", "STATE", "CAUSE"], body) if body else []
 
 
 class _Causes:
@@ -122,8 +124,11 @@ def verdict_lines(result: Result, outcome: Outcome, fail_on: str) -> list[str]:
 def message(result: Result) -> str:
     """The result's `msg`. It names only the causes that count."""
     findings = [each for each in result.findings if each.counts]
+    # A node whose own findings are all excused is not named again for what it does to the cluster.
+    excused = {each.node for each in result.findings} - {each.node for each in findings}
+    failed = [name for name in result.failed_nodes if name not in excused]
     has_cause = findings and findings[0].severity is not Severity.INFO
-    cause = f"; {headline(findings, result.failed_nodes)}" if has_cause else ""
+    cause = f"; {headline(findings, failed)}" if has_cause else ""
     has_error = has_cause and findings[0].severity is Severity.ERROR
     return _counts(result) + cause + ("" if has_error else not_proven(result.nodes.values()))
 
