@@ -40,8 +40,7 @@
   vars: *ours
   tasks:
     - name: Gate the upgraded node
-      ansible.builtin.include_role:
-        name: nodegate.scaleup.gate
+      ansible.builtin.include_tasks: tasks/gate_upgraded.yml
       vars:
         nodegate_upgrade_stage: uncordoned
       when: not openshift_node_post_upgrade_hook.startswith(nodegate_hooks_dir)

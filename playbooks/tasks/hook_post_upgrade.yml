@@ -4,7 +4,6 @@
   when: nodegate_user_hooks.post_upgrade | length > 0
 
 - name: Gate the upgraded node
-  ansible.builtin.include_role:
-    name: nodegate.scaleup.gate
+  ansible.builtin.include_tasks: "{{ nodegate_hooks_dir }}/gate_upgraded.yml"
   vars:
     nodegate_upgrade_stage: uncordoned

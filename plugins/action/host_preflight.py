@@ -5,6 +5,7 @@ from __future__ import annotations
 
 import time
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from ansible.errors import AnsibleError
@@ -12,7 +13,7 @@ from ansible.release import __version__ as ansible_version
 
 from ..module_utils._model.errors import InputError
 from ..plugin_utils.action import JobAction
-from ..plugin_utils.ending_file import record_of_job
+from ..plugin_utils.ending_file import recorded
 from ..plugin_utils.internals import TaskResult
 from ..plugin_utils.stats import host_stats
 
@@ -25,10 +26,9 @@ class ActionModule(JobAction):
         if not isinstance(before, dict) or "host_requirements" not in before:
             raise InputError("host_preflight needs `result`: what preflight_info returned for the check `hosts`")
         before.pop("ansible_stats", None)
-        options, host = self.variables.options("preflight_info"), self.task_vars["inventory_hostname"]
-        with record_of_job(self, "preflight_info", options, [host]) as finish:
-            found = self._check(before.get("node") or self.variables.node()["name"], before["host_requirements"])
-            finish(found)
+        name = before.get("node") or self.variables.node()["name"]
+        check = partial(self._check, name, before["host_requirements"])
+        found = recorded(self, "preflight_info", {"from_variables": True}, check, [self.host])
         for notice in found["notices"]:
             self.warn(notice)
         result = {
@@ -38,6 +38,9 @@ class ActionModule(JobAction):
             "findings": [*found["findings"], *before["findings"]],
             "notices": [*before["notices"], *found["notices"]],
         }
+        if not result["passed"]:
+            result["fail_msg"] = self.failure_message(result)
+            self.close("host_preflight", {**result, "failed": True})
         return {"changed": False, "result": result, **host_stats(self, "preflight", result)}
 
     def _check(self, name: str, requirements: dict[str, Any]) -> TaskResult:

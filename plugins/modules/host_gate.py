@@ -10,8 +10,8 @@ short_description: Gate a batch of hosts in one wait, with a result for each (in
 version_added: 1.0.0
 author: nodegate.scaleup maintainers (!UNKNOWN)
 description:
-  - A building block of the roles. The hosts that enlisted with the same C(nodegate_*) variables share one run of
-    M(nodegate.scaleup.node_gate), and each gets that run's result as it bears on its own node.
+  - A building block of the roles. The hosts with the same C(nodegate_*) variables share one run of
+    O(job), and each gets that run's result as it bears on its own node.
   - It does not fail for a node; see RV(gave_up).
 attributes:
   check_mode:
@@ -26,8 +26,20 @@ options:
   job:
     description: The module to run for the batch.
     type: str
-    choices: [node_gate, diagnostics]
+    choices: [node_gate, diagnostics, preflight_info]
     default: node_gate
+  enlisted:
+    description:
+      - Whether the hosts have run M(nodegate.scaleup.host_enlist). A role needs that, since any of a play's hosts may
+        pass it by. Without it, the batch is all hosts for which the task's conditions hold.
+    type: bool
+    default: true
+    version_added: 2.0.0
+  upgrade:
+    description: The node is being upgraded, so no client CSR is approved. With V(cordoned) it may still be cordoned.
+    type: str
+    choices: [cordoned, uncordoned]
+    version_added: 2.0.0
 """
 
 EXAMPLES = r"""
@@ -122,4 +134,8 @@ gave_up:
   description: Whether the host is to fail.
   type: bool
   returned: success
+fail_msg:
+  description: The message to fail it with.
+  type: str
+  returned: when it is to fail
 """

@@ -17,9 +17,13 @@ from ansible.utils.display import Display
 from ..module_utils._jobs import dispatch
 from ..module_utils._jobs.options.validation import validated
 from ..module_utils._model.errors import Abandoned, InputError
+from ..module_utils._model.objects import text
+from ..module_utils._model.result import Result
 from ..module_utils._model.text import decode
+from ..module_utils._report.closing import Standing, closing, entries_of
 from ..module_utils._report.settings import report_root
-from .ending_file import recorded
+from . import scratch, terminal
+from .ending_file import EndingFile, recorded
 from .host import HostRunner, served
 from .inputs import check_inputs
 from .internals import AnsibleAction, TaskResult
@@ -27,7 +31,6 @@ from .orphan import check_parent, exit_with_parent
 from .variables import Variables, plain
 from .versions import versions
 
-display = Display()
 _ANSIBLES_KEYS = ("exception", "invocation", "warnings", "deprecations", "ansible_facts")
 
 
@@ -48,11 +51,11 @@ class JobAction(AnsibleAction):
 
     def say(self, line: str) -> None:
         if not self.task.no_log:
-            display.display(line)
+            terminal.show(line)
 
     def warn(self, notice: str) -> None:
         if not self.task.no_log:
-            display.warning(notice)
+            Display().warning(notice)
 
     def run_job(self, module: str, args: dict[str, Any], caller: Mapping[str, Any] | None = None) -> TaskResult:
         """`caller` adds to what `self.caller` gives."""
@@ -61,6 +64,8 @@ class JobAction(AnsibleAction):
         params["caller"].update(caller or {})
         result = self.execute(module, params, environ)
         self.show(result)
+        if params.get("progress", True):
+            self.close(module, result)
         return result
 
     def prepare(self, module: str, args: dict[str, Any]) -> tuple[dict[str, Any], dict[str, str]]:
@@ -98,6 +103,24 @@ class JobAction(AnsibleAction):
             self.say(line)
         for notice in result.get("notices", ()):
             self.warn(notice)
+
+    def close(self, module: str, result: TaskResult) -> None:
+        """Tells the causes of a job that failed. One of our playbooks tells them at its own end."""
+        if result.get("failed") and result.get("findings") and not EndingFile.kept_by_callback:
+            failure = Result.from_dict(result)
+            pages = [failure.report.page] if failure.report.page else []
+            self.say("\n".join(closing(f"[nodegate] {module}", entries_of(failure, Standing.FAILED), pages)))
+
+    def failure_message(self, share: TaskResult) -> str:
+        """What Ansible is to print. A playbook of ours ends on every cause, so there one host speaks for each."""
+        if not EndingFile.kept_by_callback:
+            path = text(share, "report", "path")
+            return f"{share['msg']} (report: {path})" if path else str(share["msg"])
+        causes = [(each["code"], each["topic"]) for each in share["findings"]]
+        first = scratch.claim(scratch.fingerprint(self.task_id, causes[:1] or share["msg"]), self.host)
+        if first == self.host:
+            return str(share["msg"])
+        return f"{share['node'] or self.host}: {causes[0][0] if causes else 'failed'}: as on {first}"
 
     def _run_as_module(self, module: str, params: dict[str, Any]) -> TaskResult:
         given = params["kubeconfig"]

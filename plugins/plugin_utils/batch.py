@@ -9,7 +9,9 @@ costs a second wait, and never gives a host another cluster's verdict.
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Iterable
 from contextlib import suppress
+from functools import partial
 from typing import Any, NamedTuple
 
 from ansible.errors import AnsibleError
@@ -17,16 +19,17 @@ from ansible.errors import AnsibleError
 from ..module_utils._jobs import dispatch
 from ..module_utils._jobs.options.specs import CONNECTION
 from ..module_utils._jobs.options.values import shown
+from ..module_utils._jobs.table import JOBS, JobKind
 from ..module_utils._model.errors import InputError
 from ..module_utils._model.names import is_valid_name
 from ..module_utils._model.result import Result
 from ..module_utils._model.text import some
 from . import scratch
 from .action import JobAction, shareable
-from .ending_file import record_of_job
+from .ending_file import recorded
 from .internals import TaskResult
 from .scratch import Slot, fingerprint
-from .variables import ENLISTED, names_its_own_nodes
+from .variables import ENLISTED, Variables, names_its_own_nodes
 from .views import TaskView, expected_view, own_view
 
 
@@ -58,6 +61,10 @@ class BatchAction(JobAction):
     module = "node_gate"
     allows_async = False
 
+    @property
+    def kind(self) -> JobKind:
+        return JOBS[self.module]
+
     def request_of(self, view: TaskView) -> Request | None:
         """None for a host that takes no part. Raises InputError for one that is to fail by itself."""
         raise NotImplementedError
@@ -76,20 +83,7 @@ class BatchAction(JobAction):
             return self._share(own_view(self, args))
         except InputError as error:
             refusal = {**dispatch.refusal(str(error)), "node": ""}
-        options = {}
-        with suppress(InputError):
-            options = self.variables.options(self.module)
-        with record_of_job(self, self.module, options, [self.task_vars["inventory_hostname"]]) as finish:
-            finish(refusal)
-        return refusal
-
-    def run_job_for(self, members: list[Member], options: dict[str, Any]) -> TaskResult:
-        """The one run of the job."""
-        if names_its_own_nodes(options):  # the controller is no node, though it stands in a play
-            return self.run_job(self.module, options, _hosts([each for each in members if each.host != "localhost"]))
-        # Only a gate has use for more than the names, and only it has made sure that the rest is sound.
-        nodes = [each.node if self.module == "node_gate" else each.node["name"] for each in members]
-        return self.run_job(self.module, {**options, "nodes": nodes}, _hosts(members))
+        return recorded(self, self.module, {"from_variables": True}, lambda: refusal, [self.host])
 
     def _share(self, view: TaskView) -> TaskResult:
         request = self.request_of(view)
@@ -98,7 +92,7 @@ class BatchAction(JobAction):
         me, options = self._member(view, request), request.options
         members = self._members(me)
         self._refuse_run_once(me, members, options)
-        if self.module == "node_gate" and not names_its_own_nodes(options):
+        if self._gates_the_hosts(options):
             members = self._without_namesakes(me, members)
         peers = [each for each in members if each.settings == me.settings and each.host != me.host]
         if peers and self._speaks_for_all():
@@ -118,22 +112,33 @@ class BatchAction(JobAction):
         return self._run_for([me], options)[0]
 
     def _run_for(self, members: list[Member], options: dict[str, Any]) -> list[TaskResult]:
-        with record_of_job(self, self.module, options, [each.host for each in members]) as finish:
-            try:
-                result = self.run_job_for(members, {**options, "from_variables": False})
-            except InputError as error:
-                result = dispatch.refusal(str(error))
-            result = {**Result().as_dict(), "passed": False, "ended_by": "error", **shareable(result)}
-            finish(result)
-        if names_its_own_nodes(options) or self.module == "preflight_info":  # each host answers for the whole
+        """The one run of the job. Gives each member's share."""
+        is_of_the_hosts = self.kind.reports and not names_its_own_nodes(options)
+        # Where the nodes are not the play's hosts, localhost only stands in the play for want of any.
+        hosts = [each for each in members if is_of_the_hosts or each.host != "localhost"]
+        args = {**options, "from_variables": False}
+        if not names_its_own_nodes(options):
+            nodes = [each.node["name"] if self.kind.gathers else each.node for each in hosts]
+            args["nodes"] = nodes or nodes_that_are_to_join(self) or None
+        caller = {
+            "inventory_hosts": {each.node["name"]: each.host for each in hosts},
+            "hosts_to_reach": [each.node["name"] for each in hosts if each.may_be_reached and self.kind.reports],
+        }
+        run = partial(self.run_job, self.module, args, caller)
+        result = recorded(self, self.module, args, run, [each.host for each in members])
+        result = {**Result().as_dict(), "passed": False, "ended_by": "error", **shareable(result)}
+        if not is_of_the_hosts:  # each host answers for the whole
             return [{**result, "node": each.node["name"]} for each in members]
         whole = Result.from_dict(result)
         return [dispatch.for_ansible(whole.share_of(each.node["name"])) for each in members]
 
+    def _gates_the_hosts(self, options: dict[str, Any]) -> bool:
+        return self.kind.waits and not names_its_own_nodes(options)
+
     def _member(self, view: TaskView, request: Request) -> Member:
         options = request.options
-        if self.module != "preflight_info" and not names_its_own_nodes(options):
-            _check_node(request.node if self.module == "node_gate" else {"name": request.node["name"]})
+        if self.kind.reports and not names_its_own_nodes(options):  # for a preflight, a bad name is a finding
+            _check_node({"name": request.node["name"]} if self.kind.gathers else request.node)
         connection = {name: value for name, value in options.items() if name in CONNECTION}
         pointers = {name: value for name, value in view.environment.items() if name.startswith(("K8S_", "KUBE"))}
         return Member(
@@ -180,14 +185,14 @@ class BatchAction(JobAction):
 
     def _speaks_for_all(self) -> bool:
         """Whether this worker needs the others' names although they have not enlisted, and leaves them nothing."""
-        return self._runs_once() or (self.module == "preflight_info" and not self._runs_in_step())
+        return self._runs_once() or (not self.kind.reports and not self._runs_in_step())
 
     def _refuse_run_once(self, me: Member, members: list[Member], options: dict[str, Any]) -> None:
         """Ansible hands the first host's result to all, so it must be true of all."""
-        if self.module == "diagnostics" or not self._runs_once():
+        if self.kind.gathers or not self._runs_once():
             return
         alike = [each for each in members if each.settings == me.settings]
-        if self.module == "node_gate" and not names_its_own_nodes(options):
+        if self._gates_the_hosts(options):
             alike = [each for each in alike if each.node == me.node]
         if others := set(self.task_vars["ansible_play_batch"]) - {each.host for each in alike}:
             raise InputError(
@@ -209,12 +214,12 @@ class BatchAction(JobAction):
         return [each for each in members if hosts_of[each.subject] == 1]
 
 
-def _hosts(members: list[Member]) -> dict[str, Any]:
-    """What the job is told of the inventory."""
-    return {
-        "inventory_hosts": {each.node["name"]: each.host for each in members},
-        "hosts_to_reach": [each.node["name"] for each in members if each.may_be_reached],
-    }
+def nodes_that_are_to_join(action: JobAction, hosts: Iterable[str] = ()) -> list[dict[str, Any]]:
+    """For a preflight: those of these hosts. A play on localhost checks the group that is to join."""
+    group = str(action.variables.get("nodegate_hosts") or "new_workers")
+    chosen = [host for host in hosts if host != "localhost"] or action.task_vars["groups"].get(group, [])
+    variables = [Variables(action.task_vars["hostvars"][host]) for host in chosen]
+    return [(each.get(ENLISTED) or {}).get("node") or each.node() for each in variables]
 
 
 def _check_node(node: dict[str, Any]) -> None:

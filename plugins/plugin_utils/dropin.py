@@ -8,9 +8,10 @@ from typing import Any
 
 from ..module_utils._model.errors import InputError
 from ..module_utils._model.names import node_name
-from ..module_utils._model.objects import dicts, text
+from ..module_utils._model.objects import dicts
 from ..module_utils._model.text import span
 from .batch import BatchAction, Request
+from .ending import leave_for_callback
 from .inputs import check_inputs
 from .internals import TaskResult
 from .stats import host_stats
@@ -31,12 +32,11 @@ class DropIn(BatchAction):
         stats = host_stats(self, "gate", result)
         if not result.get("failed"):
             return {**result, **stats}
-        # Upstream's rescue ends on a fixed message about CSRs.
-        self.say(f"[nodegate] {self.task_vars['inventory_hostname']} failed. {result['msg']}")
-        if page := text(result, "report", "page"):
-            self.say(f"[nodegate] report: {page}")
         # Ansible prints all of a failed result. Where nobody registers it, the log is its only reader.
-        return result if self.task.register else _brief(result)
+        if self.task.register:
+            return result
+        leave_for_callback(self.host, result)
+        return {**_brief(result), "msg": self.failure_message(result)}
 
     def caller(self) -> dict[str, Any]:
         # No task of ours runs before upstream's install. But Ansible loads `logging` first, and that notes the time.

@@ -1,43 +1,33 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""What became of each host in one of our playbooks, and the table that says so."""
+"""What became of each host in one of our playbooks."""
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
-from enum import Enum
-from typing import Any, NamedTuple
+from typing import Any
 
-from ..module_utils._model.objects import dicts, mapping, text
-from ..module_utils._model.text import aligned, masked_line, natural, one_line, plural
-from .ending_file import has_report_here
-
-ROWS_FOR_A_CAUSE = 5
-
-
-class Outcome(Enum):
-    """In the order of the table."""
-
-    FAILED = "failed"
-    NOT_USABLE = "not usable"  # and not failed for it, as in check mode
-    NOT_GATED = "not gated"
-    PASSED = "passed"
-
-
-class Row(NamedTuple):
-    host: str
-    outcome: Outcome
-    kind: str = ""  # rows of one kind count as one cause
-    cause: str = ""
+from ..module_utils._model.objects import Obj, text
+from ..module_utils._model.result import Result
+from ..module_utils._model.text import masked_line
+from ..module_utils._report.closing import CLUSTER, Cause, Entry, Standing, entries_of
+from . import scratch
+from .ending_file import EndingFile, has_report_here
+from .variables import AROUND_UPSTREAM
 
 
 @dataclass
 class HostState:
     last_task: str = ""
-    result: Mapping[str, Any] | None = None  # the latest verdict of a job of ours
-    failure: Row | None = None
+    result: Obj | None = None  # the latest verdict of a job of ours
     failed_on_result: bool = False
+    failure: Cause | None = None  # in a task that gave no verdict
+
+    @property
+    def trouble(self) -> str:
+        if self.result and self.failed_on_result:
+            return str(self.result["msg"])
+        return self.failure.words if self.failure else ""
 
 
 class PlaybookEnding:
@@ -49,10 +39,10 @@ class PlaybookEnding:
         if host in self.hosts:
             self.hosts[host].last_task = task
 
-    def note_result(self, host: str, result: Mapping[str, Any], is_preflight: bool) -> None:
+    def note_result(self, host: str, result: Obj) -> None:
         state = self.hosts.setdefault(host, HostState())
-        if is_preflight and result["passed"] and self.playbook != "preflight":
-            return  # a node has yet to be gated
+        if result["passed"] and not result.get("nodes") and self.playbook in AROUND_UPSTREAM:
+            return  # the preflight has passed, and the node has yet to be gated
         state.result = result
         if result["passed"]:
             state.failure, state.failed_on_result = None, False
@@ -61,23 +51,24 @@ class PlaybookEnding:
         """`is_last_word`: a `fail` task, which after another failure is a rescue's fixed message."""
         state = self.hosts.setdefault(host, HostState())
         if is_ours and state.result and not state.result["passed"]:
-            state.failure, state.failed_on_result = _row_of(host, state.result, Outcome.FAILED), True
-        elif not state.failure or not (is_last_word or state.failed_on_result):
-            state.failure = Row(host, Outcome.FAILED, task, f'in the task "{task}": {masked_line(message, 500)}')
+            state.failed_on_result = True
+        elif not state.failed_on_result and not (state.failure and is_last_word):
+            said = masked_line(message, 500)
+            state.failure = Cause((task, said), said if is_ours else f'in the task "{task}": {said}')
 
     def failure_of(self, host: str) -> Mapping[str, Any]:
         """In the shape of a job's result."""
         state = self.hosts[host]
         if state.result and state.failed_on_result:
             return state.result
-        return {"passed": False, "msg": f"{host}: {state.failure.cause if state.failure else 'failed'}"}
+        return {"passed": False, "msg": f"{host}: {state.trouble}"}
 
     def troubles(self, failed: Collection[str], otherwise: str) -> dict[str, str]:
         """For each host why it failed, or how far it came; and nothing for one that passed."""
         found = {}
         for host, state in self.hosts.items():
-            if state.failure and host in failed:
-                found[host] = state.failure.cause
+            if state.trouble and host in failed:
+                found[host] = state.trouble
             elif not otherwise:
                 found[host] = ""
             elif state.result:
@@ -93,57 +84,35 @@ class PlaybookEnding:
             for host, state in self.hosts.items()
         )
 
-    def reports(self, failed: Collection[str]) -> list[str]:
+    def pages(self, failed: Collection[str]) -> list[str]:
         states = [state for host, state in self.hosts.items() if host in failed or not failed]
         return list(dict.fromkeys(filter(None, (text(state.result, "report", "page") for state in states))))
 
-    def rows(self, failed: Collection[str]) -> list[Row]:
-        return list(dict.fromkeys(row for host in self.hosts for row in self._rows_of(host, host in failed)))
-
-    def _rows_of(self, host: str, has_failed: bool) -> Iterator[Row]:
-        state = self.hosts[host]
-        if has_failed and state.failure and not state.failed_on_result:
-            yield state.failure
-        elif state.result is None:
-            yield Row(host, Outcome.NOT_GATED)
-        else:
-            bad, nodes = Outcome.FAILED if has_failed else Outcome.NOT_USABLE, mapping(state.result, "nodes")
-            if not nodes or list(nodes) == [state.result.get("node")]:
-                yield _row_of(host, state.result, bad)
-                return
-            # The nodes were named by an option, and are not the play's hosts.
-            for name, node in nodes.items():
-                yield _row_of(name, {**state.result, **node, "node": name, "passed": node["ready"]}, bad)
-            if not state.result["passed"] and all(node["ready"] for node in nodes.values()):
-                yield _row_of(host, state.result, bad)
+    def entries(self, failed: Collection[str]) -> Iterator[Entry]:
+        for host, state in self.hosts.items():
+            name = CLUSTER if host == "localhost" else host
+            if host in failed and state.failure and not state.failed_on_result:
+                yield Entry(name, Standing.FAILED, (state.failure,))
+            elif state.result is None:
+                yield Entry(name, Standing.NOT_GATED)
+            else:
+                bad = Standing.FAILED if host in failed else Standing.NOT_USABLE
+                for entry in entries_of(Result.from_dict(state.result), bad, name):
+                    # A host's own node goes by the host's name. Others were named by an option.
+                    is_own = entry.name == state.result.get("node") and host != "localhost"
+                    yield entry._replace(name=host) if is_own else entry
 
 
-def _row_of(host: str, result: Mapping[str, Any], bad: Outcome) -> Row:
-    name = "cluster" if host == "localhost" else host
-    if result["passed"]:
-        return Row(name, Outcome.PASSED)
-    cause = one_line(str(result["msg"]).removeprefix(f"{result.get('node')}: ").partition("\n")[0], 600)
-    codes = [each["code"] for each in dicts(result, "findings") if each.get("node") in (None, "", result.get("node"))]
-    return Row(name, bad, codes[0] if codes else cause, cause)
+def leave_for_callback(host: str, result: Obj) -> None:
+    """For a task that fails, and must return too little since Ansible prints it all."""
+    if EndingFile.kept_by_callback:
+        _slot_of(host).write(result)
 
 
-def table(playbook: str, rows: list[Row]) -> list[str]:
-    """The commonest cause first."""
-    groups: dict[tuple[Outcome, str], list[Row]] = defaultdict(list)
-    for row in sorted(rows, key=lambda row: natural(row.host)):
-        groups[row.outcome, row.kind].append(row)
-    cells = [("HOST", "VERDICT", "CAUSE")]
-    for group in sorted(groups.values(), key=lambda group: (list(Outcome).index(group[0].outcome), -len(group))):
-        first, *others = group
-        verdict = first.outcome.value
-        cells.append((first.host, verdict, first.cause))
-        for row in others[: ROWS_FOR_A_CAUSE - 1]:
-            cells.append((row.host, verdict, one_line(row.cause, 100)))
-        if len(group) > ROWS_FOR_A_CAUSE:
-            cells.append((f"and {len(group) - ROWS_FOR_A_CAUSE} more", verdict, one_line(first.kind, 100)))
-    counts = {outcome: sum(row.outcome is outcome for row in rows) for outcome in Outcome}
-    tally = ", ".join(f"{count} {outcome.value}" for outcome, count in counts.items() if count)
-    return [
-        f"nodegate.scaleup.{playbook}, {plural(len(rows), 'host')}: {tally}",
-        *aligned([(one_line(host), verdict, cause) for host, verdict, cause in cells]),
-    ]
+def left_for_callback(host: str) -> Obj | None:
+    result: Obj | None = _slot_of(host).take()
+    return result
+
+
+def _slot_of(host: str) -> scratch.Slot:
+    return scratch.Slot(scratch.folder("results") / scratch.fingerprint(host))

@@ -5,22 +5,36 @@ from __future__ import annotations
 
 import os
 from collections.abc import Mapping
-from typing import Any
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple
 
-from ansible import constants, context
+from ansible import context
 from ansible.plugins.callback import CallbackBase
-from ansible.utils.display import Display
 
+from ..module_utils._model.objects import Obj
+from ..module_utils._model.result import Result
 from ..module_utils._model.text import masked_line, some
-from .ending import PlaybookEnding, table
+from ..module_utils._report.closing import closing
+from . import terminal
+from .ending import PlaybookEnding, left_for_callback
 from .ending_file import EndingFile
 from .internals import parts_of, statistics_of_run
 from .next_command import next_command
 from .stats import short_result
-from .variables import AROUND_UPSTREAM, PLAYBOOK, plain
+from .variables import PLAYBOOK, plain
 
 _OURS = "nodegate.scaleup."
+_COLLECTION = Path(__file__).resolve().parents[2]
 _WITH_THEIR_OWN_TABLE = ("audit", "budget")
+MOST_REPORTS = 3
+
+
+class _Playbook(NamedTuple):
+    started: Obj  # the result of playbook_start
+    ending: PlaybookEnding
+    file: EndingFile
 
 
 class EndingCallback(CallbackBase):  # type: ignore[misc]
@@ -31,13 +45,10 @@ class EndingCallback(CallbackBase):  # type: ignore[misc]
 
     def __init__(self) -> None:
         super().__init__()
-        self._runs: list[tuple[PlaybookEnding, EndingFile]] = []  # a playbook of the user's may import several of ours
-        self._started: dict[PlaybookEnding, dict[str, Any]] = {}
-        self._is_our_play = False
-        EndingFile.kept_by_callback = True
+        self._playbooks: list[_Playbook] = []  # a playbook of the user's may import several of ours
 
     def v2_playbook_on_play_start(self, play: Any) -> None:
-        self._is_our_play = PLAYBOOK in play.get_vars()
+        EndingFile.kept_by_callback = PLAYBOOK in play.get_vars()
 
     def v2_playbook_on_task_start(self, task: Any, is_conditional: bool) -> None:
         self._write_ahead(f'cut off in the task "{_name(task)}"')
@@ -52,64 +63,73 @@ class EndingCallback(CallbackBase):  # type: ignore[misc]
         self._note(result, has_failed=not parts_of(result)[1].ignore_unreachable)
 
     def v2_playbook_on_stats(self, stats: Any) -> None:
-        for ending, file in self._runs:
-            failed = [
-                host
-                for host, state in ending.hosts.items()
-                if state.failure and (stats.failures.get(host) or stats.dark.get(host))
-            ]
-            if ending.is_told_by_reports(failed) or (ending.playbook in _WITH_THEIR_OWN_TABLE and not failed):
-                file.remove()
-            else:
-                troubles = ending.troubles(failed, "stopped" if failed else "")
-                file.write(not failed, f"{some(failed)}: {troubles[failed[0]]}" if failed else "passed", troubles)
-            if ending.playbook not in _WITH_THEIR_OWN_TABLE:
-                _show_closing(ending, self._started[ending], failed)
+        for playbook in self._playbooks:
+            hosts = playbook.ending.hosts
+            _end(playbook, [host for host in hosts if hosts[host].trouble and _has_failed(stats, host)])
 
     def _note(self, outcome: Any, has_failed: bool) -> None:
-        if not self._is_our_play:
+        if not EndingFile.kept_by_callback:
             return
         host, task, result = parts_of(outcome)
         action = str(task.action)
         if action == _OURS + "playbook_start" and "playbook" in result:
             self._start(plain(result))
-        if not self._runs:
+        if not self._playbooks:
             return
-        ending, _ = self._runs[-1]
+        ending = self._playbooks[-1].ending
         is_our_action = action.startswith(_OURS) or action == "oc_csr_approve"
         verdict = result["result"] if isinstance(result.get("result"), Mapping) else result
         if is_our_action and "passed" in verdict and "msg" in verdict:
-            ending.note_result(host, plain(verdict), is_preflight="preflight" in action)
-        if has_failed:
-            is_ours = is_our_action or str(task.get_name()).startswith(_OURS)
-            ending.note_failure(host, _name(task), _message(result), is_ours, action.rpartition(".")[2] == "fail")
-            # Ansible takes no stats from a failed task, and we can add no task to upstream's.
-            if ending.playbook in AROUND_UPSTREAM and (statistics := statistics_of_run()):
-                statistics.update_custom_stats("nodegate", short_result(host, ending.failure_of(host)))
-        else:
+            ending.note_result(host, (has_failed and left_for_callback(host)) or plain(verdict))
+        if not has_failed:
             ending.note_task(host, _name(task))
+            return
+        is_ours = is_our_action or _COLLECTION in Path(task.get_path()).resolve().parents
+        ending.note_failure(host, _name(task), _message(result), is_ours, action.rpartition(".")[2] == "fail")
+        if ending.playbook not in _WITH_THEIR_OWN_TABLE:
+            # Ansible takes no stats from a failed task, and we can add no task to upstream's.
+            for statistics in self._statistics:
+                statistics.update_custom_stats("nodegate", short_result(host, ending.failure_of(host)))
 
-    def _start(self, started: dict[str, Any]) -> None:
-        playbook = started["playbook"]
-        self._runs.append(
-            (PlaybookEnding(playbook, started["hosts"]), EndingFile(playbook, started["reporting"], os.environ))
+    @cached_property
+    def _statistics(self) -> list[Any]:
+        return statistics_of_run()
+
+    def _start(self, started: Obj) -> None:
+        ending = PlaybookEnding(started["playbook"], started["hosts"])
+        self._playbooks.append(
+            _Playbook(started, ending, EndingFile(ending.playbook, started["reporting"], os.environ))
         )
-        self._started[self._runs[-1][0]] = started
         self._write_ahead("cut off at its start")
 
     def _write_ahead(self, message: str) -> None:
-        if self._is_our_play and self._runs:
-            ending, file = self._runs[-1]
-            file.write(False, f"the run was {message}", ending.troubles(ending.hosts, "cut off"))
+        if EndingFile.kept_by_callback and self._playbooks:
+            _, ending, file = self._playbooks[-1]
+            file.write_ahead(f"the run was {message}", ending.troubles(ending.hosts, "cut off"))
 
 
-def _show_closing(ending: PlaybookEnding, started: dict[str, Any], failed: list[str]) -> None:
-    _show(*table(ending.playbook, ending.rows(failed)))
-    _show(*(f"Report: {page}" for page in ending.reports(failed)[-3:]))
+def _has_failed(stats: Any, host: str) -> bool:
+    return bool(stats.failures.get(host) or stats.dark.get(host))
+
+
+def _end(playbook: _Playbook, failed: list[str]) -> None:
+    started, ending, file = playbook
+    has_own_table, troubles = ending.playbook in _WITH_THEIR_OWN_TABLE, ending.troubles(failed, "stopped")
+    if ending.is_told_by_reports(failed) or (has_own_table and not failed):
+        file.remove()
+    elif failed:
+        first = Result.from_dict(dict(ending.failure_of(failed[0])))
+        file.write(replace(first, msg=f"{some(failed)}: {troubles[failed[0]]}", passed=False), troubles)
+    else:
+        file.write(Result("passed", True), ending.troubles((), ""))
+    if has_own_table:
+        return
+    reports = [*ending.pages(failed)[-MOST_REPORTS:], *([file.summary] if failed and file.summary else [])]
+    lines = closing(_OURS + ending.playbook, ending.entries(failed), reports)
     if failed:
-        unfinished = [host for host, trouble in ending.troubles(failed, "stopped").items() if trouble]
         results = {host: state.result or {} for host, state in ending.hosts.items()}
-        _show(*next_command(context.CLIARGS, started, results, unfinished))
+        lines += next_command(context.CLIARGS, started, results, [host for host in troubles if troubles[host]])
+    terminal.show("\n".join(lines))
 
 
 def _name(task: Any) -> str:
@@ -122,9 +142,3 @@ def _message(result: Mapping[str, Any]) -> str:
     source = items[0] if items else result
     last_error = str(source.get("stderr") or "").strip().rpartition("\n")[2]
     return ": ".join(str(part) for part in (source.get("msg") or source.get("censored"), last_error) if part)
-
-
-def _show(*lines: str) -> None:
-    for line in lines:
-        # A program reads the output of a JSON callback, and must find nothing else there.
-        Display().display(line, stderr="json" in str(constants.DEFAULT_STDOUT_CALLBACK))

@@ -3,14 +3,14 @@
 
 from __future__ import annotations
 
-import inspect
+import gc
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import Any
 
 from ansible import constants
 from ansible.errors import AnsibleError
-from ansible.executor.task_queue_manager import TaskQueueManager
+from ansible.executor.stats import AggregateStats
 from ansible.playbook.task import Task
 from ansible.plugins.action import ActionBase
 from ansible.plugins.loader import become_loader, connection_loader
@@ -34,6 +34,10 @@ class AnsibleAction(ActionBase):  # type: ignore[misc]
 
     def start(self) -> TaskResult:
         raise NotImplementedError
+
+    @property
+    def host(self) -> str:
+        return str(self.task_vars["inventory_hostname"])
 
     @property
     def task(self) -> Any:
@@ -191,9 +195,6 @@ def parts_of(outcome: Any) -> tuple[str, Any, TaskResult]:
     return str(outcome._host.name), outcome._task, outcome._result
 
 
-def statistics_of_run() -> Any:
-    """For a callback, which Ansible hands them only after AWX has read them. None where they cannot be found."""
-    frame = inspect.currentframe()
-    while frame and not isinstance(frame.f_locals.get("self"), TaskQueueManager):
-        frame = frame.f_back
-    return frame.f_locals["self"]._stats if frame else None
+def statistics_of_run() -> list[Any]:
+    """For a callback, which Ansible hands them only after AWX has read them. A command has one such object."""
+    return [each for each in gc.get_referrers(AggregateStats) if isinstance(each, AggregateStats)]

@@ -7,7 +7,9 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
-from ..module_utils._model.objects import dicts, text
+from ..module_utils._model.finding import root_causes
+from ..module_utils._model.objects import text
+from ..module_utils._model.result import Result
 from . import scratch
 from .internals import AnsibleAction, TaskResult
 from .variables import AROUND_UPSTREAM, PLAYBOOK
@@ -19,19 +21,32 @@ def as_stats(data: dict[str, Any]) -> TaskResult:
 
 
 def short_result(host: str, share: Mapping[str, Any]) -> dict[str, Any]:
-    """A failure also speaks for the whole run."""
-    verdict = {"passed": share["passed"], "msg": share["msg"], "report": text(share, "report", "path")}
-    codes = [] if share["passed"] else [each["code"] for each in dicts(share, "findings")]
-    hosts = {host: {**verdict, "node": share.get("node", ""), "code": codes[0] if codes else ""}}
-    return {"hosts": hosts} if share["passed"] else {**verdict, "hosts": hosts}
+    """An entry for the host, or for each node where an option named them. A failure also speaks for the whole run."""
+    result, own = Result.from_dict(dict(share)), share.get("node", "")
+    verdict = {"passed": result.passed, "msg": result.msg, "report": result.report.path or ""}
+    roots = root_causes(result.findings, result.failed_nodes)
+    hosts = {
+        host if name == own and host != "localhost" else name: {
+            **verdict,
+            "passed": node.ready,
+            "msg": node.msg,
+            "node": name,
+            "code": roots[name].code if name in roots else "",
+            "unproven": node.unproven,
+        }
+        for name, node in result.nodes.items()
+    }
+    if not hosts and host != "localhost":
+        codes = [] if result.passed else [each.code for each in result.findings]
+        hosts[host] = {**verdict, "node": own, "code": "".join(codes[:1]), "unproven": {}}
+    return {"hosts": hosts} if result.passed else {**verdict, "hosts": hosts}
 
 
 def host_stats(action: AnsibleAction, role: str, share: TaskResult) -> TaskResult:
     if action.task.no_log:
         return {}
-    host = str(action.task_vars["inventory_hostname"])
-    data = {"role": role, **short_result(host, share)}
-    any_failed = _note_verdict(host, share["passed"])
+    data = {"role": role, **short_result(action.host, share)}
+    any_failed = _note_verdict(action.host, share["passed"])
     if not share["passed"]:
         return as_stats(data)
     if action.variables.get(PLAYBOOK) in AROUND_UPSTREAM:  # more is to come, and their last play tells

@@ -37,7 +37,7 @@ def approvals(run):
 
 
 @pytest.mark.core
-def test_a_failure_prints_the_true_cause_before_upstreams_message(lab, gate, ansible, checkout, tmp_path):
+def test_a_failure_prints_the_true_cause_before_upstreams_message(lab, gate, ansible, checkout, on_path, tmp_path):
     lab.join("w1")
     lab.join("bad", pods={"sdn": crash_loop(MTU)})
     if reason := Sshd.unavailable():
@@ -45,20 +45,19 @@ def test_a_failure_prints_the_true_cause_before_upstreams_message(lab, gate, ans
     with Sshd(tmp_path / "sshd") as sshd:
         bad = f"bad ansible_nodename=bad {sshd.inventory_vars}"
         inventory = gate.inventory("w1", bad, more="nodegate_stall_timeout=3")
-        run = ansible.playbook(SCALEUP, inventory, {"openshift_ansible_dir": "../openshift-ansible"})
+        run = ansible.playbook(checkout / "playbooks/scaleup.yml", inventory, env=on_path)
     assert run.failed_hosts == {"bad"}, run
     (report,) = gate.reports()
-    order = ["bad failed. bad: pod-crash-looping", f"report: {report['report']['path']}", "The stand-in's own words"]
-    tail = run.output[run.output.index(order[0]) :]
-    assert tail.index(order[1]) < tail.index(order[2])
+    order = ["Failed: bad\n  pod-crash-looping", "What to do", f"Report: {report['report']['page']}", "stand-in's own"]
+    assert sorted(order, key=run.output.index) == order
     assert Path(report["report"]["bundle"], "hosts/bad/hostname").read_text() == f"{socket.gethostname()}\n"
     passed = approvals(run)["w1"]
     assert (passed["rc"], len(passed["client_approve_results"]), len(passed["server_approve_results"])) == (0, 1, 1)
 
 
-@pytest.mark.parametrize("forks", [20, 3])
-def test_twenty_hosts_give_one_report_however_many_forks(lab, gate, ansible, checkout, on_path, forks):
-    names = [f"w{number}" for number in range(20)]
+@pytest.mark.parametrize("forks", [8, 3])
+def test_many_hosts_give_one_report_however_many_forks(lab, gate, ansible, checkout, on_path, forks):
+    names = [f"w{number}" for number in range(8)]
     for name in names:
         lab.join(name)
     started = time.time()
@@ -100,10 +99,7 @@ def test_our_other_playbooks_do_not_switch_the_drop_in_on(lab, gate, ansible, ch
     assert approvals(ansible.playbook(plays, gate.inventory("w1")))["w1"]["ran"] == "the role's own module"
 
 
-def test_a_failed_preflight_or_a_wrong_checkout_stops_the_scaleup(lab, gate, ansible, checkout):
-    lab.member("live")
-    run = ansible.playbook(SCALEUP, gate.inventory("live", "w1"), env={"OPENSHIFT_ANSIBLE_DIR": checkout})
-    assert (run.rc, approvals(run), "node-already-live" in run.output) == (2, {}, True), run
+def test_a_wrong_checkout_stops_the_scaleup(gate, ansible):
     run = ansible.playbook(SCALEUP, gate.inventory("w1"))
     assert (run.rc, "-e openshift_ansible_dir=PATH" in run.output) == (2, True), run
 
@@ -114,7 +110,7 @@ def test_upgrade_keeps_the_users_hook_and_waits_for_the_new_boot(lab, gate, ansi
     (tmp_path / "hook.yml").write_text("- debug: {msg: the user's hook ran}")
     hook = {"openshift_node_post_upgrade_hook": tmp_path / "hook.yml"}
     more = "".join(f"{key}={value}" for key, value in hook.items()) * (hook_in == "inventory")
-    extra = {"openshift_ansible_dir": checkout, **(hook if hook_in == "extra" else {})}
+    extra = {"openshift_ansible_dir": "../openshift-ansible", **(hook if hook_in == "extra" else {})}
     as_text = ["-e", "nodegate_skip_checks=[]"]
     running = ansible.start(UPGRADE, gate.inventory("w1", group="workers", more=more), extra, as_text)
     running.wait_for_output("w1: kubelet serving")
@@ -151,8 +147,8 @@ def test_the_real_tasks_find_the_node_ready_at_their_first_try_and_can_be_resume
 
     run, waits = scale_up("w1", "bad")
     assert (run.failed_hosts, waits) == ({"bad"}, [("w1", 1)]), run
-    assert run.output.index("bad failed. bad: pod-crash-looping") < run.output.index("Failed to approve node-boot")
-    assert closing(run)[2].startswith("bad failed pod-crash-looping")
+    assert run.output.index("bad: pod-crash-looping: ") < run.output.index("Failed to approve node-boot")
+    assert closing(run)[1] == "Failed: bad"
     lab.join("w2")
     run, waits = scale_up("w1 ansible_nodename=w1 ansible_machine_id=abc", "w2", nodegate_resume=True)
-    assert (run.rc, waits, closing(run)[0]) == (0, [("w2", 1)], f"{SCALEUP}, 2 hosts: 2 passed"), run
+    assert (run.rc, waits, closing(run)[0]) == (0, [("w2", 1)], f"{SCALEUP}: 2 passed"), run

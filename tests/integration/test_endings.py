@@ -1,11 +1,14 @@
 """A failing JUnit file from every ending of a plain task, and none after a pass."""
 
+import contextlib
+import re
 import signal
 import stat
 from pathlib import Path
 
 import pytest
 
+from tests.lab import processes
 from tests.lab.waiting import until
 from tests.support.endings import junit_failures
 
@@ -62,12 +65,29 @@ def test_each_ending_of_a_task_and_what_it_leaves_for_the_uploader(lab, gate, an
     assert "#### `node-already-live`" in summaries[3]
 
 
-def test_a_working_folder_that_cannot_be_written_loses_no_evidence(lab, gate, ansible):
-    (ansible.workdir / "nodegate-reports").touch()  # even root can make no folder there
-    more = "nodegate_timeout=2\nnodegate_host_diagnostics=false\nnodegate_report_mode=644"
-    run = ansible.playbook("nodegate.scaleup.gate", gate.inventory("w1", more=more))
-    (folder,) = ansible.tmpdir.glob("nodegate-*Z-*")
-    assert (run.rc, f"Report: {folder}/report.html" in run.output) == (2, True), run
-    assert f"the report is in {folder} instead" in run.output
-    assert (stat.S_IMODE(folder.stat().st_mode), Path(folder, "bundle").is_dir()) == (0o755, True)
-    assert "| `w1` | `w1` | not usable |" in (folder / "summary.md").read_text()
+def test_a_full_disk_at_the_start_or_midway_is_said_and_only_what_was_written_is_named(lab, gate, ansible, tmp_path):
+    disks = [tmp_path / "full", tmp_path / "filling"]
+    mount = 'for disk in "$0" "$1"; do mkdir "$disk"; mount -t tmpfs -o size=256k small "$disk"; done'
+    wrapper = ["unshare", "-Urm", "sh", "-ec", f'{mount}; head -c 256k /dev/zero >"$0/x"; shift; exec "$@"', *disks]
+    if not processes.succeeds(["unshare", "-Urm", "true"]):
+        pytest.skip("this machine allows no mount namespace")
+    lab.member("w1")
+    plays = [
+        {"import_playbook": "nodegate.scaleup.gate", "vars": {"nodegate_nodes": node, "nodegate_report_dir": disk}}
+        for node, disk in zip(("w1", "w2"), disks)
+    ]
+    extra = {"nodegate_kubeconfig": gate.kubeconfig, "nodegate_stable_for": 0}
+    # The shell outlives the playbook, to show what the disk holds.
+    wrapper += ["sh", "-c", f'"$@"; code=$?; cp -r {disks[1]} {tmp_path}/kept; exit $code', "sh"]
+    running = ansible.start(plays, extra=extra, wrapper=wrapper)
+    running.wait_for_output("waiting for w2")
+    with contextlib.suppress(OSError):
+        Path(f"/proc/{running.process.pid}/root{disks[1]}/x").write_bytes(bytes(1 << 20))
+    lab.join("w2")
+    run = running.finish()
+    (moved,) = ansible.tmpdir.glob("nodegate-*Z-*")
+    assert (run.rc, re.findall("^Report: (.*)", run.output, re.M)) == (0, [f"{moved}/report.html"]), run
+    said = " ".join(run.output.split())
+    assert f"cannot write in {disks[0]}: No space left on device; the report is in {moved} instead" in said
+    assert re.search(r"lacks [^(]*report.html.*No space left on device", said)
+    assert junit_failures(tmp_path / "kept") == [[]]

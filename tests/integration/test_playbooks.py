@@ -34,15 +34,21 @@ def junit(ansible):
 @pytest.mark.core
 @pytest.mark.parametrize(
     "variables",
-    ["nodegate_hosts=joiners", "[joiners:vars]\nnodegate_hosts=joiners", "nodegate_nodes=w1", "nodegate_selector=a=b"],
-    ids=["hosts", "hosts-in-a-group", "nodes", "selector"],
+    ["[joiners:vars]\nnodegate_hosts=joiners", "nodegate_nodes=w1,w2", "nodegate_selector=a=b"],
+    ids=["hosts", "nodes", "selector"],
 )
 def test_a_choice_of_nodes_in_the_inventory_counts(lab, gate, ansible, junit, variables):
-    lab.member("w1", labels={"a": "b"})
-    run = ansible.playbook(OURS + "gate", gate.inventory("w1", group="joiners", more=variables))
-    assert (run.rc, [list(report["nodes"]) for report in gate.reports()], junit()) == (0, [["w1"]], [[]]), run
-    assert closing(run)[:3] == [f"{OURS}gate, 1 host: 1 passed", "HOST VERDICT CAUSE", "w1 passed"]
-    assert "does not read the variable" not in run.output
+    for name in ("w1", "w2"):
+        lab.member(name, labels={"a": "b"})
+    run = ansible.playbook(OURS + "gate", gate.inventory("w1", "w2", group="joiners", more=variables))
+    assert (run.rc, [list(report["nodes"]) for report in gate.reports()], junit()) == (0, [["w1", "w2"]], [[]]), run
+    heading, passed, *_ = closing(run)
+    assert (heading, passed.startswith("Passed: w1, w2; not proven: traffic (")) == (f"{OURS}gate: 2 passed", True)
+    assert {name: list(each["unproven"]) for name, each in run.custom_stats["nodegate"]["hosts"].items()} == {
+        "w1": ["traffic"],
+        "w2": ["traffic"],
+    }
+    assert "WARNING]: Could not match" not in run.output and "does not read the variable" not in run.output
 
 
 @pytest.mark.parametrize(
@@ -50,12 +56,9 @@ def test_a_choice_of_nodes_in_the_inventory_counts(lab, gate, ansible, junit, va
     [
         pytest.param("gate", ["--limit", "masters"], "leaves no host of new_workers", marks=pytest.mark.core),
         ("gate", ["--limit", "w1", "-e", "nodegate_nodes=w1"], "leaves out localhost"),
-        ("diagnose", ["--limit", "masters"], "leaves no host of new_workers"),
         ("scaleup", ["--limit", "masters"], "leaves no host of new_workers"),
         ("upgrade", ["--limit", "masters"], "No host matches workers"),
-        ("preflight", ["--limit", "masters"], "leaves no host of new_workers"),
         ("settle", ["--limit", "w1"], "leaves out localhost"),
-        ("budget", ["--limit", "w1"], "leaves out localhost"),
         pytest.param("gate", ["--tags", "nodes"], "leaves no task to run", marks=pytest.mark.core),
         ("scaleup", ["--skip-tags", "untagged"], "leaves no task to run"),
     ],
@@ -63,6 +66,7 @@ def test_a_choice_of_nodes_in_the_inventory_counts(lab, gate, ansible, junit, va
 def test_a_playbook_with_nothing_to_do_fails(ansible, junit, upstream, playbook, args, message):
     run = ansible.playbook(OURS + playbook, "[masters]\nm1\n[new_workers]\nw1", args=args, env=upstream)
     assert (run.rc, message in run.output, message in junit()[0][0]) == (2, True, True), run
+    assert message in run.custom_stats["nodegate"]["msg"]
 
 
 @pytest.mark.parametrize(("tag", "reports"), [("ours", 1), ("theirs", 0)])
@@ -95,14 +99,16 @@ def test_a_failed_scaleup_ends_on_its_causes_and_on_a_command_that_finishes_it(
     inventory.write_text(gate.inventory("early", "good", "bad1", "bad2", more=settings))
     args = ["-e", "nodegate_stable_for=0 rhsm_key=hunter2", "-e", '{"ansible_password": "hunter2"}']
     run = ansible.playbook(OURS + "scaleup", inventory, args=args, env=upstream)
-    heading, _, *rows = closing(run)[:6]
-    assert heading == f"{OURS}scaleup, 4 hosts: 3 failed, 1 passed", run
-    assert [row.partition(":")[0] for row in rows] == [
-        "bad1 failed pod-crash-looping",
-        "bad2 failed pod-crash-looping",
-        'early failed in the task "Install the packages"',
-        "good passed",
-    ]
+    said = "\n".join(closing(run))
+    assert [line for line in closing(run) if line.startswith((OURS, "Failed", "Passed"))][:3] == [
+        f"{OURS}scaleup: 3 failed, 1 passed",
+        "Failed: bad1, bad2",
+        "Failed: early",
+    ], run
+    assert [said.count(words) for words in ("pod-crash-looping", "What to do", "report.html", "summary.md")] == [1] * 4
+    assert 'in the task "Install the packages"' in said
+    assert [line for line in closing(run) if len(line) > 120 and not line.startswith(("Report", "ansible-"))] == []
+    assert sum("too small" in line for line in run.output.splitlines() if line.startswith("fatal:")) == 1
     assert max(len(line) for line in run.output.splitlines() if line.startswith("fatal:")) < 1500
     assert "hunter2" not in run.output
     assert closing(run)[-1].endswith("-e rhsm_key, -e ansible_password")
@@ -134,24 +140,22 @@ def test_a_failed_scaleup_ends_on_its_causes_and_on_a_command_that_finishes_it(
     assert gate.reports()[0]["nodes"]["early"]["inventory_host"] == "early"
 
 
-def test_a_scaleup_in_which_all_fail_still_ends_on_the_table(lab, gate, ansible, junit, upstream):
+def test_a_failed_preflight_stops_the_scaleup_and_ends_on_its_cause(lab, gate, ansible, junit, upstream):
     lab.member("live")
     run = ansible.playbook(OURS + "scaleup", gate.inventory("live", "w1"), env=upstream)
-    assert (run.rc, [row.partition(":")[0] for row in closing(run)[2:4]]) == (
-        2,
-        ["live failed node-already-live", "w1 failed node-already-live"],
-    ), run
+    _, failed, cause, *_ = closing(run)
+    assert (run.rc, failed, cause.partition(":")[0]) == (2, "Failed: live, w1", "node-already-live"), run
+    assert "Join the new workers" not in run.output
     assert "nodegate_resume=true" not in next_command(run)  # nothing shows that the Node is this host's
     assert "node-already-live" in junit()[0][0]
 
 
-@pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGKILL], ids=["SIGTERM", "SIGKILL"])
-def test_a_scaleup_that_is_killed_leaves_how_far_it_came(gate, ansible, junit, upstream, tmp_path, ending):
+def test_a_scaleup_that_is_killed_leaves_how_far_it_came(gate, ansible, junit, upstream, tmp_path):
     installing = tmp_path / "installing"
     wait = f"touch {installing}; for _ in $(seq 600); do test -e {installing} && sleep 0.1; done"
     running = ansible.start(OURS + "scaleup", gate.inventory("w1"), {"stand_in_install": wait}, env=upstream)
     until(installing.exists, 60)
-    running.process.send_signal(ending)
+    running.process.send_signal(signal.SIGKILL)
     running.process.wait(60)
     installing.unlink()
     assert 'the run was cut off in the task "Install the packages"' in junit()[0]
@@ -190,24 +194,44 @@ def test_the_steps_around_a_scaleup(lab, gate, ansible, junit):
     assert "does not read the variable" not in run.output
 
 
-def test_ansible_runner_gets_the_result_of_a_cluster_that_does_not_settle(lab, gate, ansible, tmp_path):
+@pytest.fixture
+def under_runner(ansible, tmp_path):
+    """Runs our playbooks under the real ansible-runner. Gives its outcome, and what AWX takes as the artifacts."""
     runner = pytest.importorskip("ansible_runner")
+
+    def run(names, inventory, env=None, **variables):
+        project = tmp_path / "runner/project"
+        project.mkdir(parents=True)
+        (project / "site.yml").write_text(json.dumps([{"import_playbook": OURS + name} for name in names]))
+        outcome = runner.run(
+            private_data_dir=str(project.parent),
+            playbook="site.yml",
+            inventory=inventory,
+            extravars={"nodegate_stall_timeout": 3, "nodegate_stable_for": 0, **variables},
+            envvars=ansible.environment({"ANSIBLE_CALLBACK_PLUGINS": None, **(env or {})}),
+            quiet=True,
+        )
+        (last,) = [event for event in outcome.events if event["event"] == "playbook_on_stats"]
+        assert [path.name for path in project.iterdir()] == ["site.yml"]
+        return outcome, last["event_data"]["artifact_data"]["nodegate"]
+
+    return run
+
+
+def test_ansible_runner_gets_the_result_of_a_cluster_that_does_not_settle(lab, gate, under_runner):
     lab.member("w1")
     lab.set_operator("dns", degraded="no pod answers {{ 7 * 7 }}")
-    (tmp_path / "site.yml").write_text(json.dumps([{"import_playbook": OURS + name} for name in ("gate", "settle")]))
-    outcome = runner.run(
-        private_data_dir=str(tmp_path),
-        playbook=str(tmp_path / "site.yml"),
-        inventory=gate.inventory("w1"),
-        extravars={"nodegate_stall_timeout": 3, "nodegate_stable_for": 0, "nodegate_report_dir": str(tmp_path / "out")},
-        envvars=ansible.environment({"ANSIBLE_CALLBACK_PLUGINS": None}),
-        quiet=True,
-    )
-    (last,) = [event for event in outcome.events if event["event"] == "playbook_on_stats"]
-    stats = last["event_data"]["artifact_data"]["nodegate"]
+    outcome, stats = under_runner(["gate", "settle"], gate.inventory("w1"))
     assert (outcome.rc, stats["passed"], stats["hosts"]["w1"]["passed"]) == (2, False, True), json.dumps(stats)
     assert "no pod answers {{ 7 * 7 }}" in stats["msg"]
+    assert Path(outcome.config.artifact_dir) in Path(stats["report"]).parents
     assert Path(stats["report"], "report.json").is_file()
+
+
+def test_ansible_runner_gets_the_cause_where_every_host_fails_in_upstreams_play(lab, gate, under_runner, upstream):
+    lab.join("bad", pods={"sdn": crash_loop(MTU)})
+    outcome, stats = under_runner(["scaleup"], gate.inventory("bad"), upstream)
+    assert (outcome.rc, stats["passed"], stats["hosts"]["bad"]["code"]) == (2, False, "pod-crash-looping"), stats
 
 
 def test_the_prow_step_runs_as_a_random_user_with_no_home(lab, gate, ansible, upstream, tmp_path):

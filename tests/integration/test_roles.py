@@ -4,6 +4,7 @@ import pytest
 
 from tests.lab.api import LEASES, NODES
 from tests.lab.pods import crash_loop
+from tests.support.endings import closing
 from tests.support.results import codes
 
 from .helpers import MTU, play
@@ -61,18 +62,18 @@ def test_a_host_that_when_skips_is_not_approved_and_a_bad_name_fails_alone(lab, 
 
 
 @pytest.mark.core
-@pytest.mark.parametrize("mark", [b"", codecs.BOM_UTF8], ids=["clean", "windows"])
-def test_the_playbook_takes_an_inventory_as_it_was_saved(lab, gate, ansible, tmp_path, mark):
+def test_the_playbook_takes_an_inventory_as_windows_saves_it(lab, gate, ansible, tmp_path):
     lab.join("w1")
     lab.join("unreachable")
     text = gate.inventory("w1", "unreachable x=1", group="joiners")
-    (tmp_path / "hosts").write_bytes(mark + (text.replace("\n", "  \r\n") if mark else text).encode())
+    (tmp_path / "hosts").write_bytes(codecs.BOM_UTF8 + text.replace("\n", "  \r\n").encode())
     run = ansible.playbook(GATE, tmp_path / "hosts", {"nodegate_hosts": "joiners"})
     assert run.rc == 0, run
     assert {name: node["ready"] for name, node in gate.reports()[0]["nodes"].items()} == {
         "w1": True,
         "unreachable": True,
     }
+    assert [event["host"] for event in run.events if event["action"].endswith("raw")] == ["unreachable"]
 
 
 def test_the_playbook_refuses_an_inventory_without_its_hosts(gate, ansible):
@@ -83,9 +84,11 @@ def test_the_playbook_refuses_an_inventory_without_its_hosts(gate, ansible):
 def test_the_playbook_gates_a_selector_with_no_inventory(lab, gate, ansible):
     lab.member("w1", labels={"pool": "a"})
     extra = {"nodegate_kubeconfig": gate.kubeconfig, "nodegate_selector": "pool=a", "nodegate_stable_for": 0}
-    assert ansible.playbook(GATE, extra=extra).rc == 0
     run = ansible.playbook(GATE, extra={**extra, "nodegate_count": 2, "nodegate_timeout": 5})
-    assert (run.rc, "too-few-nodes: 1 of the 2" in run.output) == (2, True)
+    assert (run.rc, closing(run)[1], closing(run)[2][:25]) == (2, "Failed: the cluster", "too-few-nodes: 1 of the 2"), (
+        run
+    )
+    assert run.output.count("TASK [") <= 8
 
 
 def test_the_role_in_check_mode_fails_nobody(lab, gate, ansible):

@@ -94,7 +94,7 @@ def test_the_preflight_asks_each_hosts_cluster(lab, gate, ansible):
     inventory = gate.inventory("w1", "w2", f"other ansible_nodename=w1 nodegate_kubeconfig={elsewhere}")
     run = ansible.playbook([play(hosts="new_workers", roles=[PREFLIGHT])], inventory)
     assert run.failed_hosts == {"other"}, run
-    asked = {event["host"]: event["result"] for event in run.events if event["action"].endswith("preflight_info")}
+    asked = {event["host"]: event["result"] for event in run.events if event["action"].endswith("host_gate")}
     assert (asked["w2"]["passed"], sorted(asked["w2"]["boot_ids"])) == (True, ["w1", "w2"])
     failed = [file for file in junit_failures(ansible.workdir / "nodegate-reports") if file]
     assert (len(failed), "401" in failures(run)["other"], failures(run)["other"] in failed[0]) == (1, True, True)

@@ -12,7 +12,7 @@ def junit_failures(root):
 
 
 def closing(run):
-    """The lines from the closing table's heading on, with the spaces between columns reduced to one."""
+    """The lines from the closing's heading on, without their indents."""
     tail = run.output[run.output.rindex("PLAY RECAP") :]
     return [" ".join(line.split()) for line in tail[tail.index("nodegate.scaleup.") :].splitlines()]
 

@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from plugins.plugin_utils.ending import Outcome, PlaybookEnding, Row, table
+from plugins.plugin_utils.ending import PlaybookEnding
 from plugins.plugin_utils.variables import Variables
 from plugins.plugin_utils.versions import versions
 from tests.collection import CHECKOUT
@@ -32,18 +32,6 @@ def test_ansibles_private_names_are_used_in_one_file():
     folders = ("plugins/action", "plugins/filter", "plugins/plugin_utils", "playbooks")
     files = [path for folder in folders for path in (CHECKOUT / folder).rglob("*.py")]
     assert [path.name for path in files if private_names_of_others(path)] == ["internals.py"]
-
-
-def test_the_table_is_short_and_has_the_commonest_cause_first():
-    rows = [Row("a", Outcome.FAILED, "rare", "rare: x"), *(Row(f"p{n}", Outcome.PASSED) for n in range(100))]
-    rows += [Row(f"w{n}", Outcome.FAILED, "common", "common: y") for n in range(99)]
-    lines = [" ".join(line.split()) for line in table("gate", rows)]
-    assert lines[0] == "nodegate.scaleup.gate, 200 hosts: 100 failed, 100 passed"
-    assert (lines[2], lines[7:9], len(lines)) == (
-        "w0 failed common: y",
-        ["and 94 more failed common", "a failed rare: x"],
-        15,
-    )
 
 
 def test_a_rescues_fixed_message_does_not_replace_the_cause():

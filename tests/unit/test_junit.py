@@ -3,6 +3,7 @@ from xml.etree import ElementTree
 import pytest
 
 from plugins.module_utils._model.errors import Abandoned
+from plugins.module_utils._model.result import Result
 from plugins.plugin_utils.ending_file import EndingFile
 from tests.support.hosts import Host, set_operator
 from tests.support.reports import run_module, write_run
@@ -64,6 +65,38 @@ def test_the_names_of_the_checks_cases_are_the_same_however_a_run_goes(tmp_path)
     assert "cut off" not in (folders[1] / "summary.md").read_text()
 
 
+def test_a_check_that_was_never_reached_or_is_not_proven_is_skipped(tmp_path):
+    world = World()
+    Host(world, "good")
+    folder = write_run(world, tmp_path, nodes=["good", "absent"], timeout=60)
+    assert list(failures(folder)) == [
+        "node_gate run",
+        "node_gate check registered",
+        "absent registered",
+        "absent stable",
+    ]
+    found = cases(folder)
+    assert found["absent network"] == ("skipped", "not reached: no Node of this name")
+    assert found["node_gate check network"] == ("skipped", "absent: not reached: no Node of this name")
+    assert (found["good network"], found["node_gate check operators"]) == (("", ""), ("", ""))
+    assert (found["good traffic"][0], found["good traffic"][1].startswith("not proven: ")) == ("skipped", True)
+    assert all(f">{words}<" in (folder / "report.html").read_text() for words in ("not reached", "not proven"))
+
+
+@pytest.mark.parametrize(("require_proof", "tag"), [(False, "skipped"), (True, "failure")])
+def test_a_check_that_is_not_proven_fails_only_where_proof_is_required(tmp_path, require_proof, tag):
+    world = World()
+    Host(world)
+    found = cases(write_run(world, tmp_path, nodes="w1", timeout=60, require_proof=require_proof))
+    assert (found["w1 traffic"][0], found["node_gate check traffic"][0]) == (tag, tag)
+
+
+def test_a_cluster_that_cannot_be_reached_fails_the_run_and_no_check(tmp_path):
+    world = World()
+    world.fail("*", 503, 0)
+    assert list(failures(write_run(world, tmp_path, nodes="w1", timeout=60))) == ["node_gate run", "w1 stable"]
+
+
 def test_junit_is_red_when_too_few_nodes_came(tmp_path):
     world = World()
     Host(world, member=True)
@@ -120,7 +153,7 @@ def test_what_an_audit_has_accepted_is_skipped(tmp_path):
 )
 def test_the_ending_of_a_playbook_takes_its_variables_as_they_are_typed(tmp_path, given, failed):
     file = EndingFile("scaleup", {"report_dir": str(tmp_path), "junit_cases": given, "report_mode": 644}, {})
-    file.write(False, "early: no package \x00", {"early": "no package \x00", "good": ""})
+    file.write(Result("early: no package \x00", False), {"early": "no package \x00", "good": ""})
     (folder,) = tmp_path.iterdir()
     assert (list(failures(folder)), folder.stat().st_mode & 0o777) == (failed, 0o755)
     assert (folder / "summary.md").read_text().endswith("| `early` | `no package \ufffd` |\n| `good` | passed |\n")

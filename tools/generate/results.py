@@ -48,6 +48,7 @@ RESULTS = {
         **_COMMON,
         "node": _key("str", "The name of the host's node.", "success"),
         "gave_up": _key("bool", "Whether the host is to fail.", "success"),
+        "fail_msg": _key("str", "The message to fail it with.", "when it is to fail"),
     },
     "readiness_info": {
         **_COMMON,

@@ -20,7 +20,7 @@ class JobKind(NamedTuple):
     run: Callable[[Job], Result]
     waits: bool = False  # it follows its nodes until they pass or time runs out
     gathers: bool = False  # it keeps a bundle however the nodes are, and its result is no verdict on them
-    has_folder: bool = True  # it writes reports, and a verdict for each node
+    reports: bool = True  # it has a folder of reports, and a verdict for each node
 
 
 def _wait(job: Job) -> Result:
@@ -60,6 +60,6 @@ JOBS = {
     "operator_wait": JobKind(_wait, waits=True),
     "diagnostics": JobKind(_diagnostics, gathers=True),
     "readiness_info": JobKind(_audit),
-    "preflight_info": JobKind(_preflight, has_folder=False),
+    "preflight_info": JobKind(_preflight, reports=False),
     "budget_info": JobKind(_budget),
 }

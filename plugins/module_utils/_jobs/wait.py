@@ -32,9 +32,10 @@ def wait(job: Job, source: Source, plan: Plan, limits: EvidenceLimits) -> tuple[
     result = result_of_gate(gate)
     job.conclude(gate, result, gate.explain(), observed=0.0 if gate.halt else plan.limits.observe_after)
     job.publish(result, lanes=lanes_of(gate), clock_offset=round(gate.facts.epoch - source.epoch, 1))
-    announcer.line(result.elapsed, result.msg)
-    if result.report.page:
-        announcer.line(result.elapsed, f"report: {result.report.page}")
+    if result.passed:  # the action closes a run that failed, wherever it ran
+        announcer.line(result.elapsed, result.msg)
+        if result.report.page:
+            announcer.line(result.elapsed, f"report: {result.report.page}")
     result.failed = not result.passed
     return gate, result
 

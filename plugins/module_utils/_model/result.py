@@ -92,6 +92,11 @@ class NodeResult:
         """No check fails, and not all could be judged."""
         return None in self.checks.values() and False not in self.checks.values()
 
+    def never_reached(self, check: str) -> bool:
+        """Whether the check does not hold only because there is no Node to try it on."""
+        absent = self.reason_codes.get("registered")
+        return bool(absent) and check != "registered" and self.reason_codes.get(check) == absent
+
     @classmethod
     def from_dict(cls, data: Obj) -> NodeResult:
         node = cls(**_known(cls, data))

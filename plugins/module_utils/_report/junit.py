@@ -97,20 +97,33 @@ class _Cases:
             return self._of_cluster(case, check)
         judged = [name for name in self._names if check in nodes[name].checks]
         case = case._replace(seconds=max((nodes[name].milestones.get(check, 0) for name in judged), default=0))
-        if failing := [name for name in judged if nodes[name].checks[check] is False]:
+        open_for = {name: why for name in self._names if (why := self._why_open(name, check))}
+        if failing := [name for name in judged if nodes[name].checks[check] is False and name not in open_for]:
             behind = {name: self._behind(name, check) for name in failing}
             said = {name: _reason(nodes[name], check, behind[name]) for name in failing}
             findings = [each for found in behind.values() for each in found]
             parts = [_listed([f"{name}: {reason}" for name, reason in said.items()])]
             parts.append(_described([group[0] for group in grouped(findings)]))
             return self._not_holding(case, f"{some(failing)}: {said[failing[0]]}", findings, "\n\n".join(parts))
-        if unknown := [name for name in judged if nodes[name].checks[check] is None]:
-            reason = f"unknown for {some(unknown)}: {nodes[unknown[0]].reasons.get(check, '')}"
-            return case._replace(outcome=Outcome.SKIPPED, message=reason)
+        if open_for:
+            why = next(iter(open_for.values()))
+            return case._replace(outcome=Outcome.SKIPPED, message=f"{some(open_for)}: {why}")
         if not judged:
             reason = self._result.skipped_checks.get(check, "it was not judged")
             return case._replace(outcome=Outcome.SKIPPED, message=reason)
         return case
+
+    def _why_open(self, name: str, check: str) -> str:
+        """Why the check neither passed nor failed on the node. Nothing where it did one of the two."""
+        node = self._result.nodes[name]
+        holds, reason = node.checks.get(check, True), node.reasons.get(check, "")
+        if holds:
+            return f"not proven: {node.unproven_reasons[check]}" if check in node.unproven else ""
+        if node.never_reached(check):
+            return f"not reached: {reason}"
+        # A wait writes false for a check that it could not judge. It has failed only if a finding says so.
+        is_unjudged = check not in node.reason_codes and all(each.check != check for _, each in self._by_node[name])
+        return f"not judged: {reason}" if holds is None or is_unjudged else ""
 
     def _of_cluster(self, case: Case, check: str) -> Case:
         if self._cluster_checks[check]:
@@ -129,15 +142,15 @@ class _Cases:
     def _of_node(self, name: str, node: NodeResult) -> Iterator[Case]:
         for check, holds in node.checks.items():
             case = Case(name, check, seconds=node.milestones.get(check, 0))
-            if holds is None:
-                case = case._replace(outcome=Outcome.SKIPPED, message=node.reasons.get(check, ""))
+            if why := self._why_open(name, check):
+                case = case._replace(outcome=Outcome.SKIPPED, message=why)
             elif not holds:
                 behind = self._behind(name, check)
                 case = self._not_holding(case, _reason(node, check, behind), behind, _described(behind))
             yield case
         skipped = {check: reason for check, reason in self._result.skipped_checks.items() if check not in node.checks}
         for check, reason in {**skipped, **node.skipped_checks}.items():
-            yield Case(name, check, Outcome.SKIPPED, reason)
+            yield Case(name, check, Outcome.SKIPPED, self._why_open(name, check) or reason)
         if node.timing:
             case = Case(name, "stable", seconds=node.timing.ended_at)
             yield case if node.ready else self._not_holding(case, node.msg, [], _described(self._concerning(name)))

@@ -14,5 +14,5 @@
 
 - name: Fail the host
   ansible.builtin.fail:
-    msg: "{{ nodegate_result.msg }}{{ ' (report: ' ~ nodegate_result.report.path ~ ')' if nodegate_result.report.path else '' }}"
+    msg: "{{ nodegate_result.fail_msg }}"
   when: nodegate_result.gave_up

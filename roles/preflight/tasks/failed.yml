@@ -5,4 +5,4 @@
 
 - name: Fail the preflight
   ansible.builtin.fail:
-    msg: "{{ nodegate_preflight.msg }}"
+    msg: "{{ nodegate_preflight.fail_msg }}"

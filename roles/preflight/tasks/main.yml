@@ -5,13 +5,12 @@
   register: nodegate_enlisted
 
 - name: Check what would fail the scaleup
-  nodegate.scaleup.preflight_info:
-    from_variables: true
+  nodegate.scaleup.host_gate:
+    job: preflight_info
   delegate_to: "{{ nodegate_delegate_to }}"
   become: false
   vars:
     ansible_become: false
-    nodegate_in_preflight_role: true
   register: nodegate_preflight
 
 - name: Look at the host, where nodegate_preflight_checks has `hosts`

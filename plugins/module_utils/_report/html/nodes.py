@@ -63,6 +63,8 @@ def _check(node: NodeResult, check: str, cell: Cell) -> Markup:
     if check in node.unproven and cell is not Cell.FAIL:
         said = f"{time} in part".strip() if cell is Cell.OK else "not proven"
         return el("td", said, title=f"not proven: {node.unproven_reasons[check]}", class_=Cell.SKIPPED)
+    if node.never_reached(check):
+        return el("td", "not reached", title=reason, class_=Cell.SKIPPED)
     if cell is Cell.OK:
         return el("td", time or cell, class_=cell)
     return el("td", cell, title=f"held at {time}, but then: {reason}" if time and reason else reason, class_=cell)
