@@ -20,6 +20,7 @@ from ..plugin_utils.stats import host_stats
 
 class ActionModule(JobAction):
     allows_async = False
+    module = "preflight_info"
 
     def act(self, args: dict[str, Any]) -> TaskResult:
         before = args.get("result")
@@ -28,7 +29,7 @@ class ActionModule(JobAction):
         before.pop("ansible_stats", None)
         name = before.get("node") or self.variables.node()["name"]
         check = partial(self._check, name, before["host_requirements"])
-        found = recorded(self, "preflight_info", {"from_variables": True}, check, [self.host])
+        found = recorded(self, self.module, {"from_variables": True}, check, [self.host])
         for notice in found["notices"]:
             self.warn(notice)
         result = {

@@ -11,6 +11,8 @@ from ..plugin_utils.internals import TaskResult
 
 
 class ActionModule(JobAction):
+    module = "preflight_info"
+
     def act(self, args: dict[str, Any]) -> TaskResult:
         if args.get("from_variables") and "nodes" not in args and self.variables.get("nodegate_nodes") is None:
             args["nodes"] = nodes_that_are_to_join(self, self.task_vars["ansible_play_batch"]) or None

@@ -36,18 +36,23 @@ _ANSIBLES_KEYS = ("exception", "invocation", "warnings", "deprecations", "ansibl
 
 class JobAction(AnsibleAction):
     allows_async = True
+    module = "node_gate"  # under whose name a refusal is recorded
 
     def start(self) -> TaskResult:
         try:
             return self.act(plain(self.task.args))
         except InputError as error:
-            return dispatch.refusal(str(error))
+            return self.refuse(str(error))
         except Abandoned:
             os._exit(1)
 
     def act(self, args: dict[str, Any]) -> TaskResult:
         module = str(self.task.action).rpartition(".")[2]
         return recorded(self, module, args, lambda: self.run_job(module, args))
+
+    def refuse(self, message: str) -> TaskResult:
+        """Fails this host alone."""
+        return recorded(self, self.module, {"from_variables": True}, lambda: dispatch.refusal(message), [self.host])
 
     def say(self, line: str) -> None:
         if not self.task.no_log:

@@ -58,7 +58,6 @@ class Member(NamedTuple):
 
 
 class BatchAction(JobAction):
-    module = "node_gate"
     allows_async = False
 
     @property
@@ -82,8 +81,7 @@ class BatchAction(JobAction):
         try:
             return self._share(own_view(self, args))
         except InputError as error:
-            refusal = {**dispatch.refusal(str(error)), "node": ""}
-        return recorded(self, self.module, {"from_variables": True}, lambda: refusal, [self.host])
+            return {**self.refuse(str(error)), "node": ""}
 
     def _share(self, view: TaskView) -> TaskResult:
         request = self.request_of(view)

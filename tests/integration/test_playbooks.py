@@ -1,6 +1,7 @@
 """Our playbooks as whole jobs: which hosts they take, and how they end."""
 
 import json
+import os
 import re
 import shutil
 import signal
@@ -198,6 +199,7 @@ def test_the_steps_around_a_scaleup(lab, gate, ansible, junit):
 def under_runner(ansible, tmp_path):
     """Runs our playbooks under the real ansible-runner. Gives its outcome, and what AWX takes as the artifacts."""
     runner = pytest.importorskip("ansible_runner")
+    path = f"{ansible.program('ansible').parent}:{os.environ['PATH']}"
 
     def run(names, inventory, env=None, **variables):
         project = tmp_path / "runner/project"
@@ -208,7 +210,7 @@ def under_runner(ansible, tmp_path):
             playbook="site.yml",
             inventory=inventory,
             extravars={"nodegate_stall_timeout": 3, "nodegate_stable_for": 0, **variables},
-            envvars=ansible.environment({"ANSIBLE_CALLBACK_PLUGINS": None, **(env or {})}),
+            envvars=ansible.environment({"ANSIBLE_CALLBACK_PLUGINS": None, "PATH": path, **(env or {})}),
             quiet=True,
         )
         (last,) = [event for event in outcome.events if event["event"] == "playbook_on_stats"]

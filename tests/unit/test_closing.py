@@ -26,9 +26,7 @@ def mixed():
     Host(world, "good")
     for name in ("bad1", "bad2"):
         crashing = make.container("sdn", "CrashLoopBackOff", restarts=3, message="the MTU is too small, " * 10)
-        Host(world, name, member=True).set_pod(
-            make.SDN, make.container("sdn", "CrashLoopBackOff", restarts=3, message=said)
-        )
+        Host(world, name, member=True).set_pod(make.SDN, crashing)
     return world.run(nodes=["good", "bad1", "bad2", "absent"], timeout=60)
 
 
