@@ -30,8 +30,8 @@ def test_the_role_shares_a_wait_only_on_one_connection_and_a_bad_host_fails_alon
         "one ansible_nodename=twin nodegate_node_addresses=192.0.2.1",
         "two ansible_nodename=twin nodegate_node_addresses=192.0.2.2",
         "address nodegate_node_addresses=\"[{'no': 'address'}]\"",
-        more="openshift_kubeconfig_path=\nnodegate_timout=5s\n[jumps]\njump",
-    )
+        more="nodegate_timout=5s\n[jumps]\njump",
+    ).replace("openshift_kubeconfig_path=", "unused=")
     keywords = {
         "environment": {"K8S_AUTH_KUBECONFIG": f"{{{{ config | default('{gate.kubeconfig}') }}}}"},
         "module_defaults": {"group/nodegate.scaleup.cluster": {"context": "{{ context | default(omit) }}"}},
