@@ -9,7 +9,7 @@ REAL_LAB := $(BIN)/python -m tests.lab.enter --real-nodes $(BIN)/python
 LINKED = $(shell $(BIN)/python -m tests.collection)
 export PATH := $(BIN):$(PATH)
 
-.PHONY: demo test lint unit integration realnodes publishable generate changelog mutate matrix simulate bench bench-real
+.PHONY: demo test lint unit integration realnodes ovn publishable generate changelog mutate matrix simulate bench bench-real
 
 demo: $(VENV)/.runtime
 	@$(REAL_LAB) -m tests.demo
@@ -30,6 +30,10 @@ integration: $(VENV)/.dev
 
 realnodes: $(VENV)/.dev
 	$(REAL_LAB) -m pytest -q tests/realnodes
+
+ovn: $(VENV)/.dev
+	$(BIN)/python -m tests.lab.real ovn
+	$(REAL_LAB) -m pytest -q tests/ovn
 
 publishable: $(VENV)/.runtime
 	$(BIN)/python -m tests.publishable

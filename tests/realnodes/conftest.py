@@ -5,15 +5,21 @@ import pytest
 from tests.collection import CHECKOUT
 from tests.integration.conftest import Gate, ansible  # noqa: F401
 from tests.lab.real import RealLab, machine, unavailable
+from tests.lab.real.vxlan import Vxlan
 
 
 @pytest.fixture(scope="session")
-def lab():
+def overlay():
+    return Vxlan
+
+
+@pytest.fixture(scope="session")
+def lab(overlay):
     """Has the healthy nodes `old`, which runs the cluster's DNS, and `new`."""
     if reason := unavailable():
         pytest.skip(reason)
     before = machine.shared_state()
-    with RealLab() as lab:
+    with RealLab(overlay) as lab:
         lab.machine_before = before
         for path in sorted((CHECKOUT / "rbac").glob("*.yml")):
             lab.apply(path)

@@ -1,4 +1,4 @@
-"""Real nodes in namespaces of this machine: kubeadm, the kubelet, containerd, kube-proxy, CoreDNS and VXLAN."""
+"""Real nodes in namespaces of this machine: kubeadm, the kubelet, containerd, kube-proxy, CoreDNS, and an overlay."""
 
 from .lab import RealLab
 from .machine import unavailable

@@ -20,17 +20,20 @@ class RealControlPlane(ControlPlane):
         "serviceaccount",
     )
 
-    def __init__(self, folder, pki):
+    def __init__(self, folder, pki, overlay):
         super().__init__(folder, pki)
         self.switch = Switch(folder)
+        self.overlay = overlay(folder, self.switch)
         self.endpoint = f"{API_NAME}:{self.port}"
 
     def start(self):
         self.switch.start()
+        self.overlay.start()
         super().start()
 
     def stop(self):
         super().stop()
+        self.overlay.stop()
         self.switch.stop()
 
     def _network_flags(self):

@@ -1,6 +1,7 @@
 """The lab with real nodes, as a test sees it."""
 
 import time
+from functools import partial
 
 from .. import csrs
 from ..cluster import Cluster
@@ -8,19 +9,21 @@ from . import kubeadm, workloads
 from .control_plane import RealControlPlane
 from .node import PATIENCE, RealNode
 from .switch import HOST_NUMBERS
+from .vxlan import Vxlan
 
 
 class RealLab(Cluster):
     """`with RealLab() as lab:` gives a kubeadm cluster with no nodes. One lab fits in a network namespace."""
 
-    control_plane_class = RealControlPlane
+    def __init__(self, overlay=Vxlan):
+        self.control_plane_class = partial(RealControlPlane, overlay=overlay)
 
     def _furnish(self, cleanup):
-        self.nodes = {}
+        self.nodes, self.overlay = {}, self.control_plane.overlay
         self._last_number = 0
         cleanup.callback(self._power_off)
         kubeadm.init(self)
-        workloads.create(self.api)
+        workloads.create(self.api, self.overlay)
 
     def boot(self, name):
         """A host that runs containerd and has not been told to join."""

@@ -46,6 +46,12 @@ KERNEL_FEATURES = {
 }
 
 
+def entering(sandbox):
+    """The first process in a running SANDBOX, and the command that leads into its namespaces."""
+    pid = int(Path(f"/proc/{sandbox.pid}/task/{sandbox.pid}/children").read_text())
+    return pid, ["nsenter", "--preserve-credentials", "-U", "-m", "-u", "-i", "-n", "-p", "-t", str(pid)]
+
+
 def obstacle():
     """What rules real nodes out before anything is installed, or None."""
     if platform.machine() != "x86_64":

@@ -4,7 +4,6 @@ import base64
 import contextlib
 import secrets
 import sys
-from pathlib import Path
 
 from cryptography import x509
 
@@ -13,7 +12,7 @@ from ..api import NODES, condition_status, ignoring, pod_path
 from ..sshd import Sshd
 from ..waiting import until
 from . import images, kubeadm, programs
-from .machine import SANDBOX
+from .machine import SANDBOX, entering
 from .switch import GATEWAY, PODS, host_address
 
 CONTAINERD = """version = 2
@@ -22,7 +21,7 @@ sandbox_image = "{pause}"
 disable_apparmor = true
 disable_cgroup = true
 restrict_oom_score_adj = true
-cni.bin_dir = "{cni}"
+cni.bin_dir = "/opt/cni/bin"
 """
 # The kernel's log and its audit events are the whole machine's.
 JOURNALD = "[Journal]\nStorage=persistent\nReadKMsg=no\nAudit=\nRateLimitBurst=0\nSeal=no\n"
@@ -46,9 +45,7 @@ class RealNode:
         self._processes = []
 
     def boot(self):
-        self.write(
-            "/etc/containerd/config.toml", CONTAINERD.format(pause=images.PAUSE, cni=programs.locate("usr/lib/cni"))
-        )
+        self.write("/etc/containerd/config.toml", CONTAINERD.format(pause=images.PAUSE))
         self.write("/etc/resolv.conf", f"nameserver {GATEWAY}\n")
         self.write("/etc/nsswitch.conf", "passwd: files\nshadow: files\ngroup: files\nhosts: files dns\n")
         self.write("/etc/hosts", f"127.0.0.1 localhost\n{self.address} {self.name}\n")
@@ -62,16 +59,21 @@ class RealNode:
         command = [*SANDBOX, "bash", "-e", programs.SCRIPTS / "boot.sh"]
         self._processes.append(processes.spawn(command, self.dir / "boot.log", cwd=self.dir, env=environment))
         until(self._has_booted, PATIENCE, f"{self.name} to boot")
-        parent = self._processes[0].pid
-        self.pid = int(Path(f"/proc/{parent}/task/{parent}/children").read_text())
-        self.enter = ["nsenter", "--preserve-credentials", "-U", "-m", "-u", "-i", "-n", "-p", "-t", str(self.pid)]
+        self.pid, self.enter = entering(self._processes[0])
         self.lab.control_plane.switch.plug_in(self.switch_port, self.pid)
         self.run(f"""
-            ip address add {self.address}/24 dev eth0
+            mkdir -p /opt/cni/bin
+            ln -s '{programs.locate("usr/lib/cni")}'/* /opt/cni/bin
             ip link set eth0 up
-            ip route add default via {GATEWAY}
-            ip route add {GATEWAY} dev eth0 mtu 1300  # So that an MTU fault spares the kubelet's own connection.
             ethtool -K eth0 tx off  # With offloads a veth carries 64 KiB at once, whatever its MTU.
+        """)
+        self.lab.overlay.connect(self)
+        uplink = self.lab.overlay.uplink
+        self.run(f"""
+            ip address add {self.address}/24 dev {uplink}
+            ip link set {uplink} up
+            ip route add default via {GATEWAY}
+            ip route add {GATEWAY} dev {uplink} mtu 1300  # So that an MTU fault spares the kubelet's own connection.
         """)
 
     def join(self):

@@ -24,7 +24,7 @@ PACKAGES = [
     "systemd",
 ]
 IPTABLES = [f"{family}tables{action}" for family in ("ip", "ip6") for action in ("", "-save", "-restore")]
-SYSTEM_FOLDERS = ("usr/sbin", "usr/bin", "sbin", "bin", "lib/systemd", "usr/lib/systemd")
+SYSTEM_FOLDERS = ("usr/sbin", "usr/bin", "sbin", "bin", "lib/systemd", "usr/lib/systemd", "usr/lib/openvswitch-switch")
 LIBRARIES = "usr/lib/x86_64-linux-gnu"
 LIBRARY_FOLDERS = (LIBRARIES, f"{LIBRARIES}/systemd", "lib/x86_64-linux-gnu")
 
@@ -69,22 +69,27 @@ def run(script, prefix=(), stdin=""):
 
 def install():
     _coredns_bin()
+    unpack("nodes", PACKAGES)
+
+
+def unpack(purpose, packages):
     home().mkdir(parents=True, exist_ok=True)
-    finished, wanted = home() / ".installed", " ".join(PACKAGES)
+    finished, wanted = home() / f".{purpose}-installed", " ".join(packages)
     with open(home() / ".lock", "w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
-        if not finished.exists() or finished.read_text() != wanted:
-            print("Installing the programs of real nodes. This happens once.", flush=True)
-            _unpack_missing_packages()
-            _link_iptables()
-            finished.write_text(wanted)
+        if finished.exists() and finished.read_text() == wanted:
+            return
+        print(f"Installing the programs of real {purpose}. This happens once.", flush=True)
+        _unpack_missing(packages)
+        _link_iptables()
+        finished.write_text(wanted)
 
 
 def _coredns_bin():
     return tools.conda_bin("coredns", "coredns")
 
 
-def _unpack_missing_packages():
+def _unpack_missing(packages):
     downloads = home() / "downloads"
     (downloads / "lists/partial").mkdir(parents=True, exist_ok=True)
     # Lists of its own, since only root may update the machine's. Their hooks would clean the machine's cache.
@@ -99,8 +104,9 @@ def _unpack_missing_packages():
         return subprocess.run(command, cwd=downloads, check=True, text=True, stdout=subprocess.PIPE).stdout
 
     apt("update")
-    plan = apt("install", "--simulate", "--no-install-recommends", "--no-upgrade", *PACKAGES)
-    if missing := re.findall(r"^Inst (\S+)", plan, re.MULTILINE):
+    plan = apt("install", "--simulate", "--no-install-recommends", "--no-upgrade", *packages)
+    # A package that the machine has in an older version shows that in brackets, and serves as it is.
+    if missing := re.findall(r"^Inst (\S+) \(", plan, re.MULTILINE):
         apt("download", *missing)
     for package in downloads.glob("*.deb"):
         subprocess.run(["dpkg", "-x", package, unpacked()], check=True)

@@ -6,9 +6,8 @@ from . import programs
 
 # The API server listens on the first address. What it sends to pods enters the overlay at the second, as on a master.
 GATEWAY, MASTER_ENDPOINT = "10.0.0.1", "10.0.0.10"
-PODS, OVERLAY_PORT, POD_MTU = "10.128.0.0/16", 4789, 1450
+PODS = "10.128.0.0/16"
 HOST_NUMBERS = range(1, 20)
-OVERLAY_SETTINGS = {"PORT": str(OVERLAY_PORT), "MTU": str(POD_MTU), "LAST_HOST": str(HOST_NUMBERS[-1])}
 SITE_DNS = f""". {{
     bind {GATEWAY}
     template IN A {API_NAME} {{
@@ -31,19 +30,16 @@ class Switch:
         self._dns = None
 
     def start(self):
-        settings = " ".join(f"{name}={value}" for name, value in OVERLAY_SETTINGS.items())
         programs.run(f"""
             # A bridge follows the address and the MTU of its ports, unless they were set and changed by hand.
             ip link add lan address 02:00:00:00:01:00 type bridge
             ip link set lan mtu 1400
             ip link set lan mtu 1500 up
             ip address add {GATEWAY}/24 dev lan
-            ip address add {MASTER_ENDPOINT}/24 dev lan
             ethtool -K lan tx off
             # A switch does not reassemble or fragment, as the kernel's bridge would for iptables.
             filtering=/proc/sys/net/bridge/bridge-nf-call-iptables
             if [ -e $filtering ]; then echo 0 >$filtering; fi
-            {settings} NODE_IP={MASTER_ENDPOINT} bash -e '{programs.SCRIPTS}/overlay.sh'
         """)
         corefile = self._folder / "site.Corefile"
         corefile.write_text(SITE_DNS)
@@ -52,7 +48,7 @@ class Switch:
     def stop(self):
         if self._dns:
             processes.kill(self._dns)
-        programs.run("for link in overlay lan; do ip link delete $link || true; done; nft flush ruleset")
+        programs.run("ip link delete lan || true; nft flush ruleset")
 
     def plug_in(self, port, pid):
         """Gives the namespace of that process an eth0."""

@@ -5,9 +5,8 @@ import secrets
 
 from ..network import SERVICES
 from . import programs
-from .switch import OVERLAY_PORT
+from .switch import PODS
 
-OVERLAY = f"udp dport {OVERLAY_PORT}"
 LARGE = "ip length gt 1450"
 
 
@@ -26,21 +25,26 @@ def _filtered(run, family, hook, rule):
     return _changed(run, f"nft '{table} {{ {chain}; }}'", f"nft delete {table}")
 
 
+def _overlay_of(node):
+    return f"udp dport {node.lab.overlay.port}"
+
+
 def _dropped_on_the_way_to(node, packets):
     """In the switch, where no node can see it."""
     return _filtered(programs.run, "bridge", "postrouting", f"oifname {node.switch_port} {packets} drop")
 
 
 def overlay_port_dropped(node):
-    return _dropped_on_the_way_to(node, OVERLAY)
+    return _dropped_on_the_way_to(node, _overlay_of(node))
 
 
 def large_packets_dropped_inbound(node):
-    return _dropped_on_the_way_to(node, f"{OVERLAY} {LARGE}")
+    return _dropped_on_the_way_to(node, f"{_overlay_of(node)} {LARGE}")
 
 
 def large_packets_dropped_outbound(node):
-    return _filtered(programs.run, "bridge", "prerouting", f"iifname {node.switch_port} {OVERLAY} {LARGE} drop")
+    packets = f"iifname {node.switch_port} {_overlay_of(node)} {LARGE}"
+    return _filtered(programs.run, "bridge", "prerouting", f"{packets} drop")
 
 
 def switch_port_mtu_too_small(node):
@@ -63,8 +67,8 @@ def service_addresses_dropped(node):
 
 
 def overlay_port_rejected(node):
-    """As firewalld's default zone does."""
-    return _filtered(node.run, "ip", "input", f"{OVERLAY} reject with icmp type admin-prohibited")
+    """As firewalld's default zone does. Only for VXLAN: the userspace datapath passes by the node's netfilter."""
+    return _filtered(node.run, "ip", "input", f"{_overlay_of(node)} reject with icmp type admin-prohibited")
 
 
 def only_tcp_dropped(node):
@@ -79,6 +83,20 @@ def stale_bridge_address(node):
     return _changed(node.run, swap.format(own, stale), swap.format(stale, own))
 
 
+def wrong_tunnel_address(node):
+    """Only for OVN: its peers are told to send to an address that the node does not have, as with a second NIC."""
+    change = "ovs-vsctl set Open_vSwitch . external_ids:ovn-encap-ip="
+    return _changed(node.run, f"{change}10.0.0.250", f"{change}{node.address}")
+
+
+def tcp_denied_by_an_acl(node):
+    """Only for OVN. Like a NetworkPolicy, it spares what comes from the node itself."""
+    switch, subnet = f"host{node.number}", f"10.128.{node.number}.0/24"
+    rule = f"to-lport 1000 'tcp && ip4.dst == {subnet} && ip4.src != {subnet}'"
+    nbctl = node.lab.overlay.nbctl
+    return _changed(nbctl, f"--wait=sb acl-add {switch} {rule} drop", f"--wait=sb acl-del {switch} {rule}")
+
+
 def control_plane_cut_off_from_pods():
     """No fault of any node: many hosted control planes are like this."""
-    return _filtered(programs.run, "ip", "output", f"{OVERLAY} drop")
+    return _filtered(programs.run, "ip", "output", f"ip daddr {PODS} drop")

@@ -11,10 +11,9 @@ from ..access import ensure_namespace
 from ..csrs import alternative_names, key_pem, subject
 from ..flavours import daemonsets_path
 from ..waiting import until
-from . import images, programs
-from .switch import OVERLAY_SETTINGS, POD_MTU
+from . import images
 
-DIAGNOSTICS, MULTUS, SDN = "openshift-network-diagnostics", "openshift-multus", "openshift-sdn"
+DIAGNOSTICS, MULTUS = "openshift-network-diagnostics", "openshift-multus"
 RESTRICTED = {
     "runAsNonRoot": True,
     "runAsUser": 1000,
@@ -38,22 +37,22 @@ def daemonset(namespace, name, *containers, **spec):
     }
 
 
-def create(api):
+def create(api, overlay):
     for namespace in (DIAGNOSTICS, MULTUS):
         labels = {"pod-security.kubernetes.io/enforce": "restricted"}
         api.post("/api/v1/namespaces", {"metadata": {"name": namespace, "labels": labels}})
-    ensure_namespace(api, SDN)
-    _describe_network(api)
-    for each in (_overlay(), _check_target(), _metrics_daemon()):
+    ensure_namespace(api, overlay.daemonset[0])
+    _describe_network(api, overlay)
+    for each in (_agent(overlay), _check_target(), _metrics_daemon()):
         api.post(daemonsets_path(each["metadata"]["namespace"]), each)
 
 
-def _describe_network(api):
+def _describe_network(api, overlay):
     group = "config.openshift.io"
     openshift.create_crd(api, f"networks.{group}", "Network", group, "v1", "Cluster")
     path = f"/apis/{group}/v1/networks"
     until(lambda: api.find(path), what=path)
-    status = {"networkType": "OpenShiftSDN", "clusterNetworkMTU": POD_MTU}
+    status = {"networkType": overlay.network_type, "clusterNetworkMTU": overlay.pod_mtu}
     openshift.create(api, path, "Network", "cluster", {}, status)
 
 
@@ -61,18 +60,17 @@ def _variables(**values):
     return [{"name": name, "value": value} for name, value in values.items()]
 
 
-def _overlay():
-    """It has the name, the port and the MTU of OpenShift SDN, but uses the kernel's VXLAN and no Open vSwitch."""
+def _agent(overlay):
     own_address = {"name": "NODE_IP", "valueFrom": {"fieldRef": {"fieldPath": "status.hostIP"}}}
     agent = container(
-        (programs.SCRIPTS / "overlay.sh").read_text(),
-        env=[own_address, *_variables(CNI_FOLDER="/cni", **OVERLAY_SETTINGS)],
+        overlay.agent.read_text(),
+        env=[own_address, *_variables(CNI_FOLDER="/cni", **overlay.settings)],
         securityContext={"capabilities": {"add": ["NET_ADMIN"]}},
         volumeMounts=[{"name": "cni", "mountPath": "/cni"}],
     )
     volumes = [{"name": "cni", "hostPath": {"path": "/etc/cni/net.d"}}]
     everywhere = [{"operator": "Exists"}]
-    return daemonset(SDN, "sdn", agent, hostNetwork=True, tolerations=everywhere, volumes=volumes)
+    return daemonset(*overlay.daemonset, agent, hostNetwork=True, tolerations=everywhere, volumes=volumes)
 
 
 def _go_server(name, port, corefile, **files):
