@@ -16,7 +16,7 @@ def proxy_to(url: str, proxy: str, no_proxy: str) -> str:
 def host_and_port(url: str) -> tuple[str, int]:
     try:
         parts = urlsplit(url)
-        return parts.hostname or "", parts.port or 443
+        return parts.hostname or "", parts.port or (80 if parts.scheme == "http" else 443)
     except ValueError:
         return "", 443
 

@@ -21,6 +21,7 @@ def is_dead(facts: Facts, name: str) -> bool:
         return False
     watched = 0.0 if facts.leases_watched_since is None else facts.elapsed - facts.leases_watched_since
     if facts.now - last_sign < DEAD_AFTER:
+        # A time in the future, from a clock that is ahead, never grows old. Then only watching can tell.
         return watched >= DEAD_AFTER and last_sign > facts.now
     # Only a kubelet posts Ready=False. Its Lease may merely look old, on a clock that is behind.
     if lease and found.get("status") == "False" and facts.leases_watched_since is not None:

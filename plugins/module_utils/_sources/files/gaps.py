@@ -12,6 +12,7 @@ from collections import defaultdict
 
 from ..._checks.machine_config.pools import noted
 from ..._checks.pods.network import KNOWN_KEYS
+from ..._model.names import is_platform_namespace
 from ..._model.objects import Obj, dicts, dig, is_terminating, key_of, name_of, namespace_of, number, text
 from ..._model.pods import is_serving, node_of
 from ..._model.text import some
@@ -137,7 +138,7 @@ def _scheduled(daemonset: Obj) -> float:
 
 
 def _is_of_the_platform(pod: Obj) -> bool:
-    return key_of(pod).startswith(("openshift-", "kube-system/")) or _daemonset_of(pod) in KNOWN_KEYS
+    return is_platform_namespace(namespace_of(pod)) or _daemonset_of(pod) in KNOWN_KEYS
 
 
 def _runs_openshift(node: Obj) -> bool:

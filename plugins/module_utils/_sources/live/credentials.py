@@ -18,6 +18,7 @@ from .kubeconfig import Connection, material, read_file
 
 PLUGIN_TIMEOUT = 30.0
 _REREAD_AFTER = 5.0
+_AT_MOST_EVERY = 0.5  # many requests get their 401 at once, and one new credential serves them all
 
 
 class Credential(NamedTuple):
@@ -49,7 +50,7 @@ class Credentials:
     def rejected(self, credential: Credential) -> bool:
         """Tells, after a 401, whether there is another credential to try."""
         with self._lock:
-            if credential == self._current and time.monotonic() - self._loaded_at > 0.5:
+            if credential == self._current and time.monotonic() - self._loaded_at > _AT_MOST_EVERY:
                 self._good_until = 0.0
         return self.current() != credential
 

@@ -18,8 +18,8 @@ class Downloads:
     def __init__(self, seconds: float) -> None:
         self.deadline = time.monotonic() + seconds
         self.gaps: list[str] = []
-        self._open: set[str] = set()
-        self._taken: set[str] = set()
+        self._unfinished: set[str] = set()
+        self._added: set[str] = set()
         self.lock = threading.Condition()
         self._workers: dict[bool, Workers] = {False: Workers(8), True: Workers(16)}
         self.over = False
@@ -29,18 +29,18 @@ class Downloads:
         return max(min(REQUEST_SECONDS, self.deadline - time.monotonic()), 0.05)
 
     def add(self, what: str, download: Callable[[], None], via_kubelet: bool = False) -> None:
-        """Downloads via a kubelet have threads of their own, so one that hangs costs no object."""
+        """Downloads through a kubelet have threads of their own, so that a kubelet which hangs holds up no list."""
         with self.lock:
-            if what not in self._taken and not self.over:
-                self._taken.add(what)
-                self._open.add(what)
+            if what not in self._added and not self.over:
+                self._added.add(what)
+                self._unfinished.add(what)
                 self._workers[via_kubelet].submit(lambda: self._run(what, download))
 
     def finish(self) -> None:
         with self.lock:
-            self.lock.wait_for(lambda: not self._open, self.deadline - time.monotonic())
+            self.lock.wait_for(lambda: not self._unfinished, self.deadline - time.monotonic())
             self.over = True
-            self.gaps += [f"{what}: no answer within bundle_timeout" for what in sorted(self._open)]
+            self.gaps += [f"{what}: no answer within bundle_timeout" for what in sorted(self._unfinished)]
         for workers in self._workers.values():
             workers.close()
 
@@ -49,10 +49,10 @@ class Downloads:
         try:
             if not self.over:
                 download()
-        except Exception as error:  # the bundle's own trouble never replaces the verdict
+        except Exception as error:  # a failure to collect evidence must not hide the verdict
             gap = f"{what}: {error.message if isinstance(error, ApiError) else masked_line(repr(error))}"
         with self.lock:
             if gap and not self.over:
                 self.gaps.append(gap)
-            self._open.discard(what)
+            self._unfinished.discard(what)
             self.lock.notify_all()

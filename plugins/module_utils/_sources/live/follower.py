@@ -1,5 +1,9 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""Follows one stream in a thread: lists, then watches, and polls where watches are refused."""
+"""Follows one stream in a thread: lists, then watches, and polls where watches are refused.
+
+A watch that has died looks like one with nothing to report. So before a pass the engine asks to `verify` the stream,
+and a fresh list is then compared with what the watch has delivered.
+"""
 
 from __future__ import annotations
 
@@ -18,24 +22,25 @@ WATCH_GRACE = 3.0
 POLL_SECONDS = 1.0
 ABSENT_SECONDS = 10.0
 CATCH_UP_SECONDS = 2.0
+_BETWEEN_WATCHES = 0.25  # so that a server which ends each watch at once is not flooded
 
 
 class Follower:
     def __init__(self, lister: Lister, keep: Keep, tell: Callable[[Message], None], watch: bool) -> None:
         self._lister, self._keep, self._tell, self._wants_watch = lister, keep, tell, watch
         self._stream, self._closed = lister.stream, lister.api.closed
-        self._told = threading.Condition()
-        self._versions: dict[str, str] = {}  # of each object that was told
-        self._position = ""
-        self._newest = ""
-        self._watch: object | None = None  # identifies the watch that counts
+        self._delivery = threading.Condition()  # held while a change goes to the engine, and notified after it
+        self._versions: dict[str, str] = {}  # the resourceVersion of each object, as the engine has it
+        self._position = ""  # the resourceVersion from which a watch resumes
+        self._newest = ""  # the highest one seen. A list that is older comes from a server that lags.
+        self._watch: object | None = None  # stands for the current watch. A thread that holds another was replaced.
         self._failures = 0
         self._verifying = threading.Lock()
-        self._asked_at: float | None = None
+        self._asked_at: float | None = None  # a request to verify, which the next list answers
         self._wake = threading.Event()
-        self._poll_until = 0.0
+        self._poll_until = 0.0  # after a refused watch, when to try another
         self._poll_for = 5.0
-        self.pause = 0.0  # after the watch has woken up, so that the next events are read in one go
+        self.pause = 0.0  # seconds to let events gather after a quiet spell, since reading them one by one costs more
         self._start()
 
     def verify(self, asked_at: float) -> None:
@@ -68,7 +73,7 @@ class Follower:
 
     def _list(self, asked_at: float | None) -> object | None:
         objects, position = self._fresh_list(self._keep)
-        with self._told:
+        with self._delivery:
             self._tell(Listed(self._stream, objects))
             self._versions = {key_of(obj): _version(obj) for obj in objects}
             self._position = self._newest = position
@@ -92,41 +97,40 @@ class Follower:
 
     def _keep_watching(self, watch: object) -> bool:
         """Resumes the watch until a list is needed. False where another thread has taken over."""
-        opened: list[bool] = []
-        stumbled = False
+        has_ever_opened = last_failed_to_open = False
         while self._watch is watch and not self._closed.is_set():
-            began, opens = time.monotonic(), len(opened)
+            began, opened = time.monotonic(), threading.Event()
             try:
-                self._watch_once(watch, lambda: opened.append(True))
+                self._watch_once(watch, opened.set)
             except ApiError as error:
                 if self._watch is not watch:
                     break
-                was_open = len(opened) > opens
-                if error.status == 410 or (not opened and not error.retry_after):
-                    return self._give_up_watch(error, quickly=time.monotonic() - began < POLL_SECONDS)
+                was_open = opened.is_set()
+                if error.status == 410 or not (was_open or has_ever_opened or error.retry_after):
+                    self._give_up_watch(error, failed_at_once=time.monotonic() - began < POLL_SECONDS)
+                    return True
                 # A watch that resumes at once from its position misses nothing.
                 if error.timed_out and not (was_open and self._has_caught_up()):
                     raise ApiError(0, "the watch went silent", timed_out=True) from None
-                if (stumbled and not was_open) or error.retry_after > POLL_SECONDS or error.permanent:
+                if (last_failed_to_open and not was_open) or error.retry_after > POLL_SECONDS or error.permanent:
                     raise
-                stumbled = not was_open
+                last_failed_to_open = not was_open
                 self._closed.wait(error.retry_after)
             else:
-                stumbled = False
-            del opened[1:]
-            self._closed.wait(0.25 - (time.monotonic() - began))
+                last_failed_to_open = False
+            has_ever_opened |= opened.is_set()
+            self._closed.wait(_BETWEEN_WATCHES - (time.monotonic() - began))
         return False
 
-    def _give_up_watch(self, error: ApiError, quickly: bool) -> bool:
+    def _give_up_watch(self, error: ApiError, failed_at_once: bool) -> None:
         self._watch = None
         if error.status != 410:
             self._poll_until = time.monotonic() + self._poll_for
             self._poll_for = min(self._poll_for * 4, 600.0)
         if error.timed_out:
             raise error
-        if quickly:
-            self._closed.wait(0.25)
-        return True
+        if failed_at_once:
+            self._closed.wait(_BETWEEN_WATCHES)
 
     def _watch_once(self, watch: object, on_open: Callable[[], None]) -> None:
         seconds = WATCH_SECONDS * (4 if self._stream.kind == "events" else 1)
@@ -139,8 +143,8 @@ class Follower:
             if kind not in ("ADDED", "MODIFIED", "DELETED", "BOOKMARK"):
                 # Whatever the error, the position can no longer be trusted.
                 raise ApiError(410, f"watch error {number(obj, 'code')}: {text(obj, 'message')}")
-            kept = None if kind == "BOOKMARK" else self._keep(self._lister.stamp(obj))
-            with self._told:
+            kept = None if kind == "BOOKMARK" else self._keep(self._lister.with_api_version(obj))
+            with self._delivery:
                 if self._watch is not watch:
                     return
                 self._position = _version(obj) or self._position
@@ -151,7 +155,7 @@ class Follower:
                         self._versions.pop(key_of(obj), None)
                     else:
                         self._versions[key_of(obj)] = _version(obj)
-                self._told.notify_all()
+                self._delivery.notify_all()
             if had_to_wait and self.pause:
                 time.sleep(self.pause)
             idle_since = time.monotonic()
@@ -171,14 +175,14 @@ class Follower:
 
     def _take_over(self, watch: object, error: ApiError) -> None:
         """Starts afresh, and leaves the thread that is stuck in the silent watch to its deadline."""
-        with self._told:
+        with self._delivery:
             if self._watch is watch:
                 self._watch = None
                 self._tell(Failed(self._stream, error))
                 self._start()
 
     def _has_caught_up(self) -> bool:
-        """Holds a fresh list's versions against the watch's. A quiet watch and a dead one look the same otherwise."""
+        """Whether the watch delivers, within a moment, all that a fresh list shows."""
         listed, position = self._fresh_list(lambda obj: {"metadata": _identity(obj)}, metadata_only=True)
         fresh = {key_of(obj): _version(obj) for obj in listed}
 
@@ -187,8 +191,8 @@ class Follower:
                 return True
             return self._versions == fresh
 
-        with self._told:
-            return self._told.wait_for(agrees, CATCH_UP_SECONDS)
+        with self._delivery:
+            return self._delivery.wait_for(agrees, CATCH_UP_SECONDS)
 
     def _fresh_list(self, keep: Keep, metadata_only: bool = False) -> tuple[list[Obj], str]:
         seen = self._newest

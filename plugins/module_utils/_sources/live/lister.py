@@ -12,7 +12,7 @@ from ..._model.objects import Obj, dicts, text
 from ..._model.streams import Stream
 from .api import REQUEST_TIMEOUT, Api
 
-Keep = Callable[[Obj], "Obj | None"]
+Keep = Callable[[Obj], Obj]
 METADATA_ONLY = "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1, application/json"
 PAGE_SIZE = 250
 
@@ -33,7 +33,7 @@ class Lister:
     def query(self) -> Obj:
         return {"fieldSelector": self._selector} if self._selector else {}
 
-    def stamp(self, obj: Obj) -> Obj:
+    def with_api_version(self, obj: Obj) -> Obj:
         """Items of a list come without their apiVersion."""
         obj.setdefault("apiVersion", self.kind.api_version(self._version))
         return obj
@@ -66,7 +66,7 @@ class Lister:
                 continue
             if "items" not in page:
                 raise ApiError(0, f"the reply to {self.path} is not a list")
-            kept += [found for item in dicts(page, "items") if (found := keep(self.stamp(item))) is not None]
+            kept += [keep(self.with_api_version(item)) for item in dicts(page, "items")]
             if not text(page, "metadata", "continue"):
                 return kept, text(page, "metadata", "resourceVersion")
             query = {**query, "continue": page["metadata"]["continue"]}

@@ -25,9 +25,9 @@ class Call:
             # On a copy of the descriptor, since the TLS socket belongs to the thread that reads it.
             with (
                 suppress(OSError, ValueError),
-                socket.fromfd(held.fileno(), socket.AF_INET, socket.SOCK_STREAM) as twin,
+                socket.fromfd(held.fileno(), socket.AF_INET, socket.SOCK_STREAM) as duplicate,
             ):
-                twin.shutdown(socket.SHUT_RDWR)
+                duplicate.shutdown(socket.SHUT_RDWR)
 
 
 class Watched:
@@ -45,7 +45,7 @@ class Watchdog:
         self._calls: set[Call] = set()
         self._lock = threading.Lock()
         self.closed = threading.Event()
-        threading.Thread(target=self._patrol, daemon=True).start()
+        threading.Thread(target=self._abort_overdue_calls, daemon=True).start()
 
     @contextmanager
     def call(self, seconds: float) -> Iterator[Call]:
@@ -62,7 +62,7 @@ class Watchdog:
         self.closed.set()
         self._abort(until=float("inf"))
 
-    def _patrol(self) -> None:
+    def _abort_overdue_calls(self) -> None:
         while not self.closed.wait(0.5):
             self._abort(until=time.monotonic())
 
