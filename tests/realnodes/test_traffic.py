@@ -85,7 +85,7 @@ def test_a_live_audit_finds_a_dead_overlay_a_firewall_and_lost_tcp(lab, gate, fo
 
 def test_by_default_it_tells_the_overlay_from_services_and_dns(lab, gate, four):
     with faults(four, fault.overlay_port_dropped, fault.service_addresses_dropped, fault.dns_dropped):
-        result = gate(nodes=names(four), **GIVE_UP, **probing_only(lab))
+        result = gate(nodes=names(four), **GIVE_UP, **with_all_rights(lab))
 
     expected = [["traffic-blocked", "dns-failing"], ["service-unreachable", "dns-failing"], ["dns-failing"], []]
     assert codes(result, four) == expected, result["findings"]

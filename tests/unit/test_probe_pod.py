@@ -106,6 +106,12 @@ def test_broken_neighbours_fail_no_healthy_node(broken):
     assert not_proven(run(world)) == (None, None)
 
 
+def test_nor_do_they_when_they_are_all_the_other_workers():
+    world, network = cluster("m1", *WORKERS)
+    network.limits = {"w2": DEAD, "w3": DEAD}
+    assert not_proven(run(world)) == (None, None)
+
+
 def test_a_fault_between_workers_alone_is_found():
     world, network = cluster(*MASTERS, "old", "w1")
     carries = network.carries

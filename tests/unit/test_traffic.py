@@ -156,6 +156,13 @@ def test_an_obstacle_that_comes_late_must_last_a_whole_window():
     assert not_proven(run(world))[0] == "no-right-to-pods" and world.time > 19
 
 
+def test_but_one_that_comes_while_another_node_runs_out_its_time_fails_nobody():
+    world, network = cluster()
+    world.at(40, setting(may_ask=False), network)
+    nodes = run(world, nodes="w1,absent")["nodes"]
+    assert (nodes["w1"]["ready"], nodes["w1"]["unproven"]) == (True, {"traffic": "no-right-to-pods"})
+
+
 UPSETS = {
     "the peer goes away": lambda world: world.delete("nodes", "old"),
     "its pod goes away": lambda world: [world.delete("pods", f"{key}-w1") for key in (TARGET, METRICS)],

@@ -23,8 +23,12 @@ class Window:
         for check, now in verdicts.items():
             if self._verdicts[check].under_way:  # its first answer counts as the one that the window began with
                 self._verdicts[check] = now
-            if why := _what_changed(self._verdicts[check], now):
-                return f"the check {check} {why}"
+            if self._verdicts[check].state is State.NOT_APPLICABLE and now.holds_so_far:
+                return f"the check {check} began to apply"
+            # A reason for no proof must last a whole window, so that one which passes excuses nobody. Once the time
+            # is up there can be no other window, and to begin one would fail a node with nothing against it.
+            if _has_a_new_gap(self._verdicts[check], now) and self._facts.elapsed < self._plan.limits.timeout:
+                return f"the check {check} could no longer be proven: {now.message}"
         return next((what for what, value in self._must_not_change().items() if self._steady.get(what) != value), "")
 
     def _must_not_change(self) -> dict[str, object]:
@@ -39,11 +43,6 @@ class Window:
         return found
 
 
-def _what_changed(before: Verdict, now: Verdict) -> str:
-    if before.state is State.NOT_APPLICABLE and now.holds_so_far:
-        return "began to apply"
-    # A reason why there is no proof must last a whole window, so that one which passes excuses nobody.
+def _has_a_new_gap(before: Verdict, now: Verdict) -> bool:
     proves_more = before.is_skipped and now.in_part
-    if now.gap and now.gap is not before.gap and not proves_more:
-        return f"could no longer be proven: {now.message}"
-    return ""
+    return now.gap is not None and now.gap is not before.gap and not proves_more

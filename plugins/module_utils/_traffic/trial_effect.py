@@ -23,7 +23,7 @@ from .trial import Trial
 LONGEST_PAUSE = 8.0  # between two trials of a node that fails
 FRESH_FOR = 2.0  # a trial that ended this shortly before a pass still speaks for it
 HEAD_START = 0.7  # the last trial is timed to end this long before the stable window does
-USUAL_TIME = 10.0  # for a trial that meets silence
+LONGEST_TRIAL = 60.0  # with every comparison or control run that it may need
 
 
 @dataclass
@@ -130,7 +130,8 @@ class TrialEffect(Effect):
         return name not in self._nodes or self._nodes[name].ended_at >= as_of - FRESH_FOR
 
     def time_to_confirm(self, name: str) -> float:
-        return max(2 * self._nodes[name].took, USUAL_TIME) if name in self._nodes else 0.0
+        """None is granted to an API server that keeps failing."""
+        return LONGEST_TRIAL if name in self._nodes and self._nodes[name].setbacks < 3 else 0.0
 
     def ask_again(self, name: str) -> None:
         if self._is_idle(name):

@@ -114,7 +114,9 @@ class ProbePods(TrialEffect):
             runs = {node: self._run(node, targets(self.facts), lambda why: False) for node in nodes}
             found = yield from self._controls.gather(runs, since)
             controls += found.values()
-            doubtful = [each for each in doubtful if not any(_works(each, node, found[node]) for node in nodes)]
+            doubtful = [
+                each for each in doubtful if not any(_works(each, report.targets, node, found[node]) for node in nodes)
+            ]
             if certain := [each for each in seen if each not in doubtful]:
                 self.record(name, Trial(losses=(yield from self.with_settings(certain))))
         if certain := [each for each in seen if each not in doubtful]:
@@ -123,17 +125,19 @@ class ProbePods(TrialEffect):
         return _without_a_loss(report, [each for each in doubtful if not each.between_workers], controls)
 
 
-def _works(loss: Loss, node: str, control: Report | NotRun) -> bool:
-    """Whether a control run on `node` got through what was lost.
+def _works(loss: Loss, tried: Targets, node: str, control: Report | NotRun) -> bool:
+    """Whether a control run on `node` got through what was lost on the way to the pods that were `tried`.
 
     Towards the core its own node's pod will do: it shows that no policy is in the way. Towards the workers it must come
     from outside and reach the core itself, or else nodes that are cut off together would convict a healthy one.
     """
     if isinstance(control, NotRun) or loss.aspect not in control.proven:
         return False
-    workers = control.targets.workers
-    is_outside = all(each.node != node for each in workers)
-    return not loss.between_workers or (is_outside and loss.aspect in control.proven_towards(workers))
+    if loss.aspect in (Aspect.SERVICE, Aspect.DNS):
+        return True
+    group = [each for each in (tried.workers if loss.between_workers else tried.core) if each in control.targets.all]
+    is_inside = any(each.node == node for each in group)
+    return loss.aspect in control.proven_towards(tuple(group)) and not (loss.between_workers and is_inside)
 
 
 def _without_a_loss(report: Report, lost_everywhere: list[Loss], controls: list[Report | NotRun]) -> Trial:
