@@ -72,6 +72,7 @@ class ActionModule(JobAction):
         clusters = clusters_of(self._members())
         notices = write_metrics_files(clusters)
         rows = fleet.in_order([cluster.row() for cluster in clusters])
+        nodes = {cluster.row().name: cluster.nodes() for cluster in clusters}
         passed = all(row.outcome is Outcome.PASSED for row in rows)
         is_named_fleet = self.variables.get(PLAYBOOK) == "audit" and rows[0].name != "localhost"
         if len(rows) > 1 or is_named_fleet:
@@ -93,7 +94,8 @@ class ActionModule(JobAction):
         if table:
             self.say("\n".join(table))
         summary = {"passed": passed, "msg": message, "report": report}
-        stats = {**summary, "role": "audit", "clusters": {row.name: row.as_dict() for row in rows}}
+        by_name = {row.name: {**row.as_dict(), "by_node": nodes[row.name]} for row in rows}
+        stats = {**summary, "role": "audit", "clusters": by_name}
         return {"changed": False, "fleet": stats, **({} if self.task.no_log else as_stats(stats))}
 
     def _members(self) -> list[Member]:

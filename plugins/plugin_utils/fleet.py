@@ -14,7 +14,7 @@ from ..module_utils._audit.baseline import server_of
 from ..module_utils._audit.fleet import Row, row_of
 from ..module_utils._audit.metrics import last_cluster, render_metrics, write_metrics
 from ..module_utils._jobs import dispatch
-from ..module_utils._model.objects import Obj, text
+from ..module_utils._model.objects import Obj, mapping, text
 from ..module_utils._model.text import some
 from . import scratch
 from .action import JobAction, shareable
@@ -86,6 +86,11 @@ class Cluster(NamedTuple):
 
     def row(self) -> Row:
         return row_of(some(member.host for member in self.members), self.members[0].audit)._replace(server=self.where)
+
+    def nodes(self) -> Obj:
+        """For `set_stats`."""
+        nodes = mapping(self.members[0].audit, "nodes")
+        return {name: {key: node[key] for key in ("ready", "msg", "unproven")} for name, node in nodes.items()}
 
 
 def clusters_of(members: list[Member]) -> list[Cluster]:

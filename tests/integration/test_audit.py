@@ -52,7 +52,7 @@ def test_special_nodes_raise_no_alarm_and_a_later_audit_shows_what_broke(lab, au
     assert (second.rc, codes(second.audit)[0]) == (2, "pod-crash-looping"), second
     assert {"node": "w1", "what": "check network", "before": "ok", "after": "fails"} in second.audit["changes"]
     table = " ".join(second.output.partition("NODE  ")[2].split())
-    assert re.match(r"STATE CAUSE w1 NOT READY pod-crash-looping .*MTU of eth0.* Next: .*The audit failed", table)
+    assert re.match(r"STATE CAUSE w1 NOT READY pod-crash-looping .*MTU of eth0.* What to do: .*The audit failed", table)
     assert table.count("MTU of eth0") == 1
     with Path(second.audit["report"]["path"], "report.csv").open() as table:
         assert next(csv.DictReader(table))["network"] == "FAIL"

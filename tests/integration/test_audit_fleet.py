@@ -82,6 +82,10 @@ def test_a_fleet_runs_side_by_side_on_one_fork_and_ends_on_one_table(lab, ansibl
     assert set(re.findall(r'_passed\{cluster="(\w+)"\} 0', metrics)) == run.failed_hosts
     (stats,) = [each["result"]["fleet"] for each in run.events if "fleet" in each["result"]]
     assert {name for name, row in stats["clusters"].items() if not row["passed"]} == run.failed_hosts
+    assert {name: node["ready"] for name, node in stats["clusters"]["edge"]["by_node"].items()} == {
+        "good": True,
+        "bad": False,
+    }
 
 
 def test_one_cluster_has_one_report_and_keeps_its_label_when_refused(ansible, tmp_path):
@@ -94,7 +98,7 @@ def test_one_cluster_has_one_report_and_keeps_its_label_when_refused(ansible, tm
     options = {"nodegate_metrics_file": "audit.prom"}
     warned = ansible.playbook(AUDIT, extra={**options, "nodegate_source": source, "nodegate_fail_on": "warning"})
     assert (warned.rc, "The audit failed (fail_on is warning): 1 of 1 node ready" in warned.output) == (2, True), warned
-    (junit,) = ansible.workdir.glob("nodegate-reports/*-readiness_info-*/junit_nodegate.xml")
+    (junit,) = ansible.workdir.glob("nodegate-reports/*/junit_nodegate.xml")
     assert "csr-pending" in junit.read_text().partition("<failure")[2]
     assert ansible.playbook(AUDIT, extra={**options, "nodegate_kubeconfig": str(tmp_path / "absent")}).rc == 2
     assert f'nodegate_audit_success{{cluster="{source}"}} 0' in (ansible.workdir / "audit.prom").read_text()

@@ -8,6 +8,7 @@ from xml.etree import ElementTree
 import pytest
 
 from plugins.module_utils._audit import fleet
+from plugins.module_utils._audit.terminal import Command, table
 from tests.support import gathered
 from tests.support import objects as make
 from tests.support.hosts import Host
@@ -106,10 +107,16 @@ def test_the_tables_hold_each_cause_once_and_whole_within_120_columns(tmp_path, 
     line = "fatal: " + "the route to the gateway is gone, and " * 3 + "that is the deciding part"
     text = json.dumps(gathered.half_broken(6)).replace("fatal: no route", line)
     result = audit(tmp_path, json.loads(re.sub(r"\bw(?=\d)", prefix, text)))
-    for table in (result["table"][:-1], fleet.terminal_table([fleet.row_of(prefix, result)])):
-        assert max(map(len, table)) <= 120
-        assert " ".join(" ".join(table).split()).count(line) == 1
+    for lines in (result["table"][:-1], fleet.terminal_table([fleet.row_of(prefix, result)])):
+        assert max(len(each) for each in lines if not each.lstrip().startswith("oc ")) <= 120
+        assert " ".join(" ".join(lines).split()).count(line) == 1
     assert " ".join(" ".join(result["table"]).split()).count(f"pod-crash-looping, as for {prefix}1") == 2
+
+
+@pytest.mark.parametrize(("length", "indent"), [(40, 8), (115, 5), (200, 4)])
+def test_a_command_in_the_table_stays_on_one_line(length, indent):
+    command = ("oc logs " + "x y" * 100)[: length - 1] + "z"
+    assert table(["NODE", "CAUSE"], [(["w1"], ["why", Command(command)])])[1:] == ["w1    why", " " * indent + command]
 
 
 @pytest.mark.parametrize("part", ["", "bundle", "bundle.tar.gz", "timeline.jsonl"])

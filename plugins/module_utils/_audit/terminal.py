@@ -12,6 +12,7 @@ from .._model.result import NodeResult, Result, not_proven
 from .._model.text import aligned, one_line, plural
 from .._model.wrapping import WIDTH, wrapped
 from .._report.causes import standing
+from .._report.closing import Cause
 from .._report.matrix import State, rows
 from .acceptances import Acceptance
 from .triage import COULD_NOT_JUDGE
@@ -21,8 +22,13 @@ MOST_HEALTHY_SHOWN = 30
 MOST_ALIKE_SHOWN = 5
 MOST_LINES_SHOWN = 40
 NARROWEST_COLUMN = 60
+INDENT = 4
 
 Row = tuple[Sequence[str], Sequence[str]]  # its short cells, and the paragraphs of its last column
+
+
+class Command(str):
+    """A paragraph that must stay on one line, to be pasted."""
 
 
 def table(header: Sequence[str], body: list[Row]) -> list[str]:
@@ -32,12 +38,19 @@ def table(header: Sequence[str], body: list[Row]) -> list[str]:
     is_beside = WIDTH - column >= NARROWEST_COLUMN
     lines = [starts[0][:column] + header[-1] if is_beside else starts[0][:column].rstrip()]
     for start, (_, paragraphs) in zip(starts[1:], body):
-        last = [line for each in paragraphs for line in wrapped(one_line(each, 2000), column if is_beside else 4)]
+        last = [line for each in paragraphs for line in _lines_of(each, column if is_beside else INDENT)]
         if last and is_beside:
             lines += [start[:column] + last[0][column:], *last[1:]]
         else:
             lines += [start[:column].rstrip(), *last]
     return lines
+
+
+def _lines_of(paragraph: str, indent: int) -> list[str]:
+    line = one_line(paragraph, 2000)
+    if isinstance(paragraph, Command):
+        return [" " * max(min(indent + 2, WIDTH - len(line)), INDENT) + line]
+    return wrapped(line, indent)
 
 
 def node_lines(result: Result, fail_on: str) -> list[str]:
@@ -56,8 +69,10 @@ def node_lines(result: Result, fail_on: str) -> list[str]:
     for row in rows(result):
         said = causes.tell(roots[row.node], row.node) if row.node in roots else []
         said += _checks(result.nodes[row.node])
-        said += [line for each in lesser.pop(row.node, ()) for line in causes.tell(each, row.node)]
-        alike[row.state, tuple(dict.fromkeys(said))].append(row.node)
+        # Several findings may come to the same short line.
+        further = dict.fromkeys(tuple(causes.tell(each, row.node)) for each in lesser.pop(row.node, ()))
+        said += [line for lines in further for line in lines if lines != tuple(said[:1])]
+        alike[row.state, tuple(said)].append(row.node)
     body: list[Row] = []
     for (state, paragraphs), names in alike.items():
         most = MOST_ALIKE_SHOWN if paragraphs else MOST_HEALTHY_SHOWN
@@ -86,8 +101,11 @@ class _Causes:
         first = self._told_for.setdefault(self._group_of[id(finding)], name)
         if first != name:
             return [f"{code}, as for {first}"]
-        needs_action = finding.hint and finding.counts and finding.severity is not Severity.INFO
-        return [f"{code}: {finding.sentence}", *([f"Next: {finding.hint}"] if needs_action else [])]
+        said, cause = [f"{code}: {finding.sentence}"], Cause.of(finding)
+        if finding.hint and finding.counts:
+            said.append(f"What to do: {cause.advice}")
+            said += [Command(cause.command)] if cause.command else []
+        return said
 
 
 def _checks(node: NodeResult) -> list[str]:
