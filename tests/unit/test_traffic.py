@@ -5,8 +5,10 @@ import re
 import pytest
 
 from plugins.module_utils._model.errors import ApiError
+from plugins.module_utils._model.verdict import Problem
 from plugins.module_utils._traffic.asking.questions import Question, Reply, classify
 from plugins.module_utils._traffic.asking.requests import full
+from plugins.module_utils._traffic.losses import TO_THE_NODE, Loss, Why, traffic_mtu
 from tests.support import objects as make
 from tests.support.hosts import Host
 from tests.support.pod_network import DEAD, METRICS, MTU, TARGET, PodNetwork, refusal
@@ -363,3 +365,10 @@ REPLIES = [
 @pytest.mark.parametrize(("error", "expected"), REPLIES)
 def test_whose_reply_it_is(error, expected):
     assert classify(error) is expected
+
+
+def test_the_size_that_passes_is_never_given_as_the_mtu_itself():
+    """Over real Geneve, a limit of 1392 bytes let the request for 1400 through."""
+    loss = Loss(Why.TOO_LARGE.name, "", TO_THE_NODE, passes=1400, mtu=1400)
+    (finding,) = traffic_mtu(None, Problem(Why.TOO_LARGE, "", [loss]))
+    assert finding.sentence.endswith("packets of about 1350 bytes pass, and the cluster expects an MTU of 1400")

@@ -131,6 +131,8 @@ def traffic_mtu(case: Case, problem: Problem) -> Iterator[Finding]:
     directions = [each for each in (TO_THE_NODE, FROM_THE_NODE) if any(loss.direction == each for loss in losses)]
     passes = min((each.passes for each in losses if each.passes), default=0)
     mtu = max(each.mtu for each in losses)
+    if mtu and passes >= mtu:  # sizes are estimates, and a packet of the MTU's size was lost
+        passes = largest_passing({size for size in PACKET_SIZES if size < mtu})
     passing = f"packets of about {passes} bytes pass" if passes else "only small ones are known to pass"
     expected = f"the cluster expects an MTU of {mtu}" if mtu else "an MTU on the way is too small"
     yield Finding(

@@ -9,6 +9,7 @@ from fnmatch import fnmatchcase
 
 from ..._model.facts import DAEMONSET_SPECS, Facts
 from ..._model.gaps import Gap
+from ..._model.names import is_platform_namespace
 from ..._model.objects import Obj, annotation, created, dicts, key_of, mapping, namespace_of, number, text
 from ..._model.plan import Plan
 from ..._model.pods import restarts
@@ -35,7 +36,7 @@ class OnPeers(Enum):
 
 
 def is_required(plan: Plan, key: str) -> bool:
-    return plan.all_daemonsets or key.startswith(("openshift-", "kube-system/"))
+    return plan.all_daemonsets or is_platform_namespace(key.partition("/")[0])
 
 
 def _is_left_out(plan: Plan, key: str) -> bool:

@@ -12,6 +12,7 @@ from ..._checks.pods.daemonsets import PLACEMENT, pod_stream, pods_of
 from ..._model.errors import ApiError
 from ..._model.facts import DAEMONSET_SPECS, Facts
 from ..._model.messages import Replied
+from ..._model.names import is_platform_namespace
 from ..._model.objects import Obj, dicts, mapping, number, text
 from ..._model.plan import Plan
 from ..._model.pods import is_serving
@@ -66,7 +67,7 @@ def questions(facts: Facts) -> list[Question]:
 
 def _reach(facts: Facts, key: str) -> tuple[bool, int, str]:
     """The platform's come first, and of those the ones on most nodes."""
-    is_a_users = not key.startswith(("openshift-", "kube-system/"))
+    is_a_users = not is_platform_namespace(key.partition("/")[0])
     return is_a_users, -number(facts.all(DAEMONSETS)[key], "status", "desiredNumberScheduled"), key
 
 
