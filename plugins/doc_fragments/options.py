@@ -30,7 +30,8 @@ options:
 options:
   report_dir:
     description:
-      - Each run makes a folder of its own here. Defaults to E(ARTIFACT_DIR), else C(./nodegate-reports).
+      - Each run makes a folder of its own here. Defaults to E(ARTIFACT_DIR), else C(nodegate-reports)
+        among the artifacts of an ansible-runner job, else C(./nodegate-reports).
     type: path
   report_mode:
     description:

@@ -54,7 +54,8 @@ options:
     default: [permissions, names, operators]
   report_dir:
     description:
-      - Each run makes a folder of its own here. Defaults to E(ARTIFACT_DIR), else C(./nodegate-reports).
+      - Each run makes a folder of its own here. Defaults to E(ARTIFACT_DIR), else C(nodegate-reports)
+        among the artifacts of an ansible-runner job, else C(./nodegate-reports).
     type: path
     version_added: 1.1.0
   report_mode:

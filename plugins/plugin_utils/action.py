@@ -125,7 +125,8 @@ class JobAction(AnsibleAction):
         first = scratch.claim(scratch.fingerprint(self.task_id, causes[:1] or share["msg"]), self.host)
         if first == self.host:
             return str(share["msg"])
-        return f"{share['node'] or self.host}: {causes[0][0] if causes else 'failed'}: as on {first}"
+        name = share["node"] or self.host
+        return f"{name}: {causes[0][0]}: as on {first}" if causes else f"{name}: failed as {first} did"
 
     def _run_as_module(self, module: str, params: dict[str, Any]) -> TaskResult:
         given = params["kubeconfig"]

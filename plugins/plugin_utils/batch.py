@@ -53,8 +53,8 @@ class Member(NamedTuple):
     may_be_reached: bool  # for its journals
 
     @property
-    def subject(self) -> str:
-        return fingerprint(self.cluster, self.node["name"])
+    def subject(self) -> tuple[str, str]:
+        return self.cluster, self.node["name"]
 
 
 class BatchAction(JobAction):

@@ -107,7 +107,7 @@ def refuse_unread(names: Collection[str], readers: list[str]) -> None:
             others = [reader for reader, reads in READS.items() if name in reads and reader.startswith("playbook")]
             use = f"; it is for the {', the '.join(others)}" if others else ""
             raise InputError(f"{PREFIX}{name} would have no effect on the {some(readers)}{use}. Leave it out")
-        if (nearest := _nearest(name, cutoff=0.8)) and name not in _set_by_the_collection():
+        if (nearest := _nearest(name, cutoff=0.8)) and name not in _SET_BY_THE_COLLECTION:
             raise InputError(f"there is no variable {PREFIX}{name}; the nearest name is {PREFIX}{nearest}")
 
 
@@ -150,7 +150,7 @@ def _misspelt(variables: Mapping[str, Any]) -> list[str]:
     unknown = _short(variables) - KNOWN
     return [
         f"nodegate.scaleup does not read the variable {PREFIX}{name}; the nearest name is {PREFIX}{_nearest(name)}"
-        for name in sorted(unknown and unknown - _set_by_the_collection())
+        for name in sorted(unknown - _SET_BY_THE_COLLECTION)
         if not (isinstance(variables[PREFIX + name], Mapping) and "changed" in variables[PREFIX + name])
     ]
 
@@ -179,3 +179,6 @@ def _set_by_the_collection() -> set[str]:
     """Such as nodegate_result."""
     files = [*_COLLECTION.glob("roles/**/*.yml"), *_COLLECTION.glob("playbooks/**/*.yml")]
     return _short(name for path in files for name in re.findall(rf"\b{PREFIX}\w+", path.read_text("utf-8")))
+
+
+_SET_BY_THE_COLLECTION = _set_by_the_collection()  # once, before Ansible forks a worker for each host

@@ -12,6 +12,7 @@ from .._checks.cluster.operators import wanted_operators
 from .._checks.node.taints import users_taints
 from .._checks.pods.network import network_type
 from .._model.decision import Usable, decide, failing_checks, gaps_in
+from .._model.details import Details
 from .._model.facts import SERVER_VERSION, Facts
 from .._model.finding import grouped, ranked
 from .._model.gaps import Gap
@@ -55,7 +56,7 @@ def result_of_gate(gate: Gate) -> Result:
         timing = _timing(gate, tracker)
         milestones = {key: at for key, at in tracker.milestones.items() if key != "usable" or tracker.wait.passed}
         if name == CLUSTER:
-            result.details.update(milestones=milestones, late_by=timing.late_by)
+            result.details.update(Details(milestones=milestones, late_by=timing.late_by))
         else:
             node = result.nodes[name]
             node.ready, node.timing, node.milestones = tracker.wait.passed, timing, milestones

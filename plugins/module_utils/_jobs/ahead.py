@@ -10,6 +10,7 @@ from .._engine.announcer import Announcer
 from .._engine.loop import Gate
 from .._engine.outcome import cluster_of, node_result
 from .._engine.tracker import Tracker
+from .._model.details import Details
 from .._model.plan import CLUSTER
 from .._model.result import Ending, NodeResult, Result, Timing
 from .._model.text import one_line, some, span
@@ -48,7 +49,7 @@ def how_far(gate: Gate) -> Result:
     for name, tracker in gate.trackers.items():
         node = _node(gate, tracker)
         if name == CLUSTER:
-            result.details.update(checks=node.checks, milestones=node.milestones)
+            result.details.update(Details(checks=node.checks, milestones=node.milestones))
             parts.append(node.msg.removeprefix(f"{CLUSTER}: "))
         else:
             result.nodes[name] = node

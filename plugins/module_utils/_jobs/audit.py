@@ -18,6 +18,7 @@ from .._audit.verdict import decide_outcome
 from .._checks.pods.network import pod_streams
 from .._engine.inspection import Inspection
 from .._engine.outcome import result_of_look
+from .._model.details import Details
 from .._model.errors import InputError
 from .._model.finding import ranked
 from .._model.objects import Obj, text, texts
@@ -73,9 +74,9 @@ def _audit(job: Job) -> Result:
     known = known_findings(baseline.report) if baseline else None
     triage(result, accepted, datetime.now(timezone.utc).date(), known, job.params["fail_on_new"])
     details, outcome = result.details, decide_outcome(result, job.params["fail_on"])
-    details.update(outcome=outcome.value, table=[])
+    details["outcome"], details["table"] = outcome.value, []
     if baselines:
-        details.update(baseline=None, changes=[])
+        details.update(Details(baseline=None, changes=[]))
     if result.failed:
         return result
     result.msg = terminal.message(result)
@@ -84,7 +85,7 @@ def _audit(job: Job) -> Result:
     if baseline:
         started_at = text(baseline.report, "started_at")
         found = changes(baseline.report, result.as_dict())
-        details.update(baseline={"path": str(baseline.path), "started_at": started_at}, changes=found)
+        details.update(Details(baseline={"path": str(baseline.path), "started_at": started_at}, changes=found))
         details["table"] += terminal.change_lines(found, started_at)
     details["table"] += terminal.verdict_lines(result, outcome, job.params["fail_on"])
     return result

@@ -10,6 +10,7 @@ from .._budgets import slowdowns, statistics
 from .._budgets.estimate import Estimate, describe, outcome
 from .._budgets.runs import EarlierRun, read_runs
 from .._engine.replay import replay
+from .._model.details import Details
 from .._model.errors import InputError
 from .._model.objects import Obj
 from .._model.result import Result
@@ -41,16 +42,18 @@ def run(job: Job) -> Result:
     history = slowdowns.history(runs)
     slower = slowdowns.slowdowns(history)
     result.details.update(
-        estimate=not runs,
-        runs=len(runs),
-        joins=len(joins),
-        recommendation=advice,
-        phases=statistics.phase_summaries(joins),
-        groups=statistics.groups(joins),
-        replays=replays,
-        join_times=times,
-        history={phase: [_point(each) for each in points] for phase, points in history.items()},
-        slowdowns=slower,
+        Details(
+            estimate=not runs,
+            runs=len(runs),
+            joins=len(joins),
+            recommendation=advice,
+            phases=statistics.phase_summaries(joins),
+            groups=statistics.groups(joins),
+            replays=replays,
+            join_times=times,
+            history={phase: [_point(each) for each in points] for phase, points in history.items()},
+            slowdowns=slower,
+        )
     )
     budgets = advice["rule"]
     if advice["timeout"]:

@@ -6,8 +6,9 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Collection, Mapping
 from dataclasses import asdict, dataclass, field, fields, replace
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
+from .details import Details
 from .difference import Difference, notices_of
 from .finding import LONGEST_HEADLINE, Finding, concerning, headline, root_causes
 from .objects import Obj, dicts, mapping
@@ -146,7 +147,7 @@ class Result:
     notices: list[str] = field(default_factory=list)
     cluster: Cluster | None = None
     report: ReportPaths = field(default_factory=ReportPaths)
-    details: Obj = field(default_factory=dict)  # the keys that only one kind of job has
+    details: Details = field(default_factory=Details)
     failed: bool = False  # whether the task fails, which is not the same as the verdict
 
     @classmethod
@@ -164,7 +165,7 @@ class Result:
             findings=[Finding.of(each) for each in dicts(data, "findings")],
             cluster=Cluster(**_known(Cluster, data["cluster"])) if data.get("cluster") else None,
             report=ReportPaths(**_known(ReportPaths, mapping(data, "report"))),
-            details={key: value for key, value in data.items() if key not in known},
+            details=cast(Details, {key: value for key, value in data.items() if key not in known}),
         )
 
     def as_dict(self) -> Obj:
@@ -218,7 +219,7 @@ class Result:
     def share_of(self, name: str) -> Result:
         """The result as it bears on one node. A run that never came to the node did not pass for it."""
         node = self.nodes.get(name)
-        details = {**self.details, "node": name}
+        details: Details = {**self.details, "node": name}
         if "hosts" in details:
             details["hosts"] = {name: details["hosts"][name]} if name in details["hosts"] else {}
         if node is None:

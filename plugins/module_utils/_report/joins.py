@@ -3,11 +3,12 @@
 
 from __future__ import annotations
 
+from .._model.details import Details
 from .._model.objects import Obj, dicts, mapping, text
 from .._model.text import span
 
 
-def join_table(details: Obj) -> tuple[list[str], list[list[str]]]:
+def join_table(details: Details) -> tuple[list[str], list[list[str]]]:
     """The header and the rows."""
     joins = dicts(details, "join_times")
     phases = list(dict.fromkeys(phase for join in joins for phase in mapping(join, "phases")))

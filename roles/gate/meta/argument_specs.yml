@@ -81,7 +81,8 @@ argument_specs:
         elements: str
       nodegate_report_dir:
         description:
-          - Each run makes a folder of its own here. Defaults to E(ARTIFACT_DIR), else C(./nodegate-reports).
+          - Each run makes a folder of its own here. Defaults to E(ARTIFACT_DIR), else C(nodegate-reports)
+            among the artifacts of an ansible-runner job, else C(./nodegate-reports).
         type: path
       nodegate_report_mode:
         description:

@@ -132,7 +132,8 @@ argument_specs:
         choices: [permissions, names, operators, hosts]
       nodegate_report_dir:
         description:
-          - Each run makes a folder of its own here. Defaults to E(ARTIFACT_DIR), else C(./nodegate-reports).
+          - Each run makes a folder of its own here. Defaults to E(ARTIFACT_DIR), else C(nodegate-reports)
+            among the artifacts of an ansible-runner job, else C(./nodegate-reports).
         type: path
         version_added: 1.1.0
       nodegate_report_mode:

@@ -28,7 +28,7 @@ GROUPS["report"] = {
     "report_dir": {
         "type": "path",
         "description": "Each run makes a folder of its own here. Defaults to E(ARTIFACT_DIR), else "
-        "C(./nodegate-reports).",
+        "C(nodegate-reports) among the artifacts of an ansible-runner job, else C(./nodegate-reports).",
     },
     "report_mode": {
         "type": "raw",

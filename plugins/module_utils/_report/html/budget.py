@@ -5,6 +5,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from ..._model.details import Details
 from ..._model.objects import Obj, dicts, mapping
 from ..._model.text import plural, span
 from ..joins import join_table
@@ -13,7 +14,7 @@ from .history import plots
 from .markup import Markup, bullets, el, table
 
 
-def sections(details: Obj) -> list[tuple[str, Any]]:
+def sections(details: Details) -> list[tuple[str, Any]]:
     """Each with its title. Earlier releases wrote no `history` and no `slowdowns`."""
     slowdowns = dicts(details, "slowdowns")
     found: list[tuple[str, Any]] = [
@@ -29,7 +30,7 @@ def sections(details: Obj) -> list[tuple[str, Any]]:
     return found
 
 
-def headline(details: Obj) -> str:
+def headline(details: Details) -> str:
     """Empty where no budget is recommended and nothing grew."""
     advice, parts = details["recommendation"], []
     if advice["timeout"]:

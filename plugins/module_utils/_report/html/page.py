@@ -7,6 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping
 from typing import Any
 
+from ..._model.details import Details
 from ..._model.difference import Difference
 from ..._model.gaps import Gap
 from ..._model.objects import Obj
@@ -114,7 +115,7 @@ def _csrs(csrs: list[CsrEntry]) -> Markup:
     return el("details", el("summary", f"{count}: {tally}"), listing, open="" if is_notable else None)
 
 
-def _has_baseline(details: Obj) -> bool:
+def _has_baseline(details: Details) -> bool:
     """`baseline` is null where none was of this cluster, and earlier releases lack the key."""
     return "changes" in details and details.get("baseline", True) is not None
 
