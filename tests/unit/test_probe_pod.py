@@ -5,8 +5,9 @@ import re
 
 import pytest
 
+from plugins.module_utils._rules.workspace import NAMESPACES, OWNER, Workspace
+from plugins.module_utils._traffic.probe.pod import PROBE_PODS
 from plugins.module_utils._traffic.probe.runner import PODS_AT_ONCE
-from plugins.module_utils._traffic.probe.workspace import NAMESPACES, OWNER, Workspace
 from tests.support.pod_network import DEAD, MTU, TARGET, refusal, scc_refusal
 from tests.support.results import codes
 
@@ -228,7 +229,7 @@ def test_a_given_namespace_is_used_and_kept():
 
 def test_it_removes_what_a_dead_run_left_and_spares_a_living_runs():
     world, network = cluster()
-    living, dead = (Workspace(world, "").metadata() for _ in range(2))
+    living, dead = (Workspace(world, PROBE_PODS, "").metadata() for _ in range(2))
     dead["annotations"][OWNER] = dead["annotations"][OWNER].replace(f" {os.getpid()}", " 0")
     for metadata in (living, dead, {**dead, "name": "labelled-by-mistake"}):
         network.made[f"{NAMESPACES}/{metadata['name']}"] = {"metadata": metadata}

@@ -27,6 +27,7 @@ from .confirmer import ASK_AGAIN_AFTER, Confirmer
 from .investigator import EvidenceLimits
 from .observer import OTHERWISE_WELL
 from .session import Session
+from .signals import before_ending
 from .status import status_line
 from .suspicions import Suspicions
 from .tracker import Tracker
@@ -65,6 +66,7 @@ class Gate(Session):
     def run(self) -> None:
         awaited = self.plan.awaited or some(self.plan.nodes) or "the cluster's operators"
         self._announcer.line(0, f"waiting for {awaited}, for up to {span(self.plan.limits.timeout)}")
+        restore_signals = before_ending(self.clean_up)
         try:
             self._enlist()
             while not self.ended_by:
@@ -73,6 +75,7 @@ class Gate(Session):
             self._end_by_error(halt)
         finally:
             self.clean_up()
+            restore_signals()
             self._announcer.flush(self.facts.elapsed, len(self.trackers))
             self.end(self.ended_by or "interrupted")
         self.verdicts = {name: each.verdicts_at_give_up or each.verdicts for name, each in self.trackers.items()}

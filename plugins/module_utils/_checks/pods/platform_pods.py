@@ -18,7 +18,7 @@ from ..._model.text import some
 from ..._model.verdict import HOLDS, Problem, Verdict, holds_unless, unproven
 from ..._rules.registry import Needs, Streams, check
 from ..peers import is_peer, peers
-from . import sandboxes
+from . import drivers, sandboxes
 from .daemonsets import PLACEMENT, RequiredPod, pod_stream, pods_of, should_run, untolerated_taints
 from .network import network_daemonsets
 from .pod_causes import OwnedPod, Why, is_failing, pod_problems
@@ -43,7 +43,7 @@ def _is_left_out(plan: Plan, key: str) -> bool:
     return any(fnmatchcase(key, glob) for glob in plan.skip_daemonsets)
 
 
-def _daemonsets(facts: Facts, plan: Plan) -> tuple[str, ...]:
+def other_daemonsets(facts: Facts, plan: Plan) -> tuple[str, ...]:
     """All but the network's, which the check `network` has."""
     network = network_daemonsets(facts, plan)
 
@@ -61,7 +61,7 @@ def _expected_pods(facts: Facts, plan: Plan, name: str) -> dict[str, RequiredPod
         # A start-up taint that keeps a pod off is told of by `schedulable`, and the pod is expected once it is gone.
         return {each.key: each for each in found if each.pods or not untolerated_taints(each.daemonset, node)}
 
-    keys = _daemonsets(facts, plan)
+    keys = other_daemonsets(facts, plan)
     return facts.memo(("expected pods", name, keys), (*PLACEMENT, ("node", name)), find)
 
 
@@ -70,7 +70,7 @@ def _on_peers(facts: Facts, plan: Plan, key: str, name: str) -> OnPeers:
         each = _expected_pods(facts, plan, other).get(key)
         return None if each is None else OnPeers.WORKS if each.met else OnPeers.UNTRIED
 
-    states = facts.for_each_node(("state of", key, _daemonsets(facts, plan)), PLACEMENT, state_on)
+    states = facts.for_each_node(("state of", key, other_daemonsets(facts, plan)), PLACEMENT, state_on)
     if any(state is OnPeers.WORKS and is_peer(facts, name, other) for other, state in states.items()):
         return OnPeers.WORKS
     tried = (other for other in peers(facts, name) if other in states)
@@ -107,7 +107,7 @@ def _namespaces(facts: Facts, plan: Plan) -> list[str]:
     def find() -> list[str]:
         return sorted({pod_stream(key).namespace for key in keys if is_followed(key)})
 
-    keys = _daemonsets(facts, plan)
+    keys = other_daemonsets(facts, plan)
     return facts.memo(("namespaces of daemonsets", keys), (DAEMONSETS.kind,), find)
 
 
@@ -122,8 +122,13 @@ def _projects(facts: Facts, plan: Plan) -> Iterator[Stream]:
 
 def _awaited_pods(facts: Facts, plan: Plan, name: str) -> list[RequiredPod]:
     """Those whose progress is the node's."""
-    stands = facts.seen_against.get(name, ())
-    return [each for key, each in _expected_pods(facts, plan, name).items() if is_required(plan, key) or key in stands]
+    awaited = {each.key for missing in _missing_drivers(facts, plan, name) for each in missing.brought_by}
+    awaited.update(facts.seen_against.get(name, ()))
+    return [each for key, each in _expected_pods(facts, plan, name).items() if is_required(plan, key) or key in awaited]
+
+
+def _missing_drivers(facts: Facts, plan: Plan, name: str) -> list[drivers.Missing]:
+    return list(drivers.missing_drivers(facts, name, _expected_pods(facts, plan, name)))
 
 
 def _restarts(facts: Facts, plan: Plan, name: str) -> dict[str, object]:
@@ -143,6 +148,7 @@ def _owner(pod: Obj) -> str:
     55,
     "The platform's DaemonSets (in `openshift-*` and `kube-system`) have a Ready pod on the node. No other DaemonSet's "
     "pod is failing there while it is Ready on another node, and no pod is failing to get a sandbox. "
+    "It has each CSI driver and device resource [that its peers have](#what-its-peers-have). "
     "`daemonsets: all` waits for every DaemonSet, and `skip_daemonsets` leaves some out.",
     # Only helpful, because the lack of a right to these must not end the run. The check waits for them by itself.
     needs=Needs(
@@ -155,7 +161,7 @@ def _owner(pod: Obj) -> str:
             Streams("events", sandboxes.event_streams),
         ),
         once=(Streams("namespaces", _projects),),
-        fields={"events": ("source.host", "reportingInstance")},
+        fields={"events": ("source.host", "reportingInstance"), "daemonsets": drivers.FIELDS},
     ),
     skipped_with=("network", "ready"),
     steps=lambda facts, plan, name: pod_steps(facts, _awaited_pods(facts, plan, name)),
@@ -177,6 +183,7 @@ def pods(facts: Facts, plan: Plan, name: str) -> Verdict:
             problems += pod_problems((), [each])
             unmet.append(each.key)
     problems += _sandbox_problems(facts, plan, name)
+    problems += map(drivers.as_problem, _missing_drivers(facts, plan, name))
     if problems:
         return holds_unless(problems, f"no Ready pod of {some(unmet)}" if unmet else "")
     if unread := _for_what_is_unread(facts, plan, name):

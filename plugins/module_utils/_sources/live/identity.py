@@ -5,23 +5,11 @@ from __future__ import annotations
 
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from typing import NamedTuple
 
 from ..._model.errors import ApiError
-from ..._model.objects import dig, name_of, text
+from ..._model.objects import name_of, text
+from ..._model.permission import ACCESS_REVIEWS, Permission, is_allowed
 from .api import Api
-
-
-class Permission(NamedTuple):
-    verb: str
-    group: str
-    resource: str  # with its subresource after a slash
-    namespace: str = ""
-    name: str = ""
-
-    def __str__(self) -> str:
-        what = f"{self.verb} {self.resource} {self.name}".rstrip()
-        return f"{what} in {self.namespace}" if self.namespace else what
 
 
 def whoami(api: Api) -> str:
@@ -41,17 +29,7 @@ def whoami(api: Api) -> str:
 
 def denied(api: Api, permissions: list[Permission]) -> list[Permission]:
     def allowed(permission: Permission) -> bool:
-        resource, _, subresource = permission.resource.partition("/")
-        attributes = {**permission._asdict(), "resource": resource, "subresource": subresource}
-        body = {
-            "apiVersion": "authorization.k8s.io/v1",
-            "kind": "SelfSubjectAccessReview",
-            "spec": {"resourceAttributes": attributes},
-        }
-        return (
-            dig(api.send("POST", "/apis/authorization.k8s.io/v1/selfsubjectaccessreviews", body), "status", "allowed")
-            is True
-        )
+        return is_allowed(api.send("POST", ACCESS_REVIEWS, permission.as_review()))
 
     with ThreadPoolExecutor(8) as pool:
         return [permission for permission, granted in zip(permissions, pool.map(allowed, permissions)) if not granted]

@@ -4,6 +4,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 from ..._model.errors import ApiError
@@ -11,16 +12,14 @@ from ..._model.gaps import Gap
 from ..._model.messages import Request
 from ..._model.objects import Obj, dicts, is_terminating, mapping, text
 from ..._rules.conversations import Pause, Steps, json_of
+from ..._rules.workspace import PodUse, Workspace, is_a_refusal
 from ..trial import PROBE
 from .script import SCRIPT, Report, settings
 from .targets import Targets
-from .workspace import Workspace
 
+PROBE_PODS = PodUse(PROBE, "nodegate-probe", is_restricted=True)
 LONGEST_LIFE = 300  # seconds; the kubelet then ends a probe that could not even start
-ADMISSION_SECONDS = 15.0
 SLOW_START = 20.0
-# A new namespace takes pods only once it has a service account and, on OpenShift, a range of user ids.
-_NAMESPACE_NOT_READY = ("error looking up service account", "unable to find annotation openshift.io/sa.scc")
 
 _UNPRIVILEGED = {
     "runAsNonRoot": True,
@@ -59,26 +58,16 @@ class PodLauncher:
         return pod if isinstance(pod, NotRun) else _read(pod, targets)
 
     def _create(self, node: str, image: str, targets: Targets) -> Steps[str | NotRun]:
-        began, security = self._now(), self._admitted_with
+        security = self._admitted_with
         while True:
-            if error := (yield from self._workspace.prepare()):
-                return _refusal(error)
-            collection, metadata = self._workspace.pods_path(), self._workspace.metadata()
-            pod = manifest(metadata, node, image, targets, SECURITY_CONTEXTS[security])
-            if not (error := (yield from self._workspace.create(collection, pod))):
+            pod = partial(manifest, node=node, image=image, targets=targets, security=SECURITY_CONTEXTS[security])
+            path = yield from self._workspace.start_pod(pod)
+            if not isinstance(path, ApiError):
                 self._admitted_with = security
-                return f"{collection}/{metadata['name']}"
-            if self._now() - began > ADMISSION_SECONDS:
-                return _refusal(error)
-            if any(words in error.message for words in _NAMESPACE_NOT_READY):
-                yield Pause(0.2)
-            elif "security context constraint" in error.message and security + 1 < len(SECURITY_CONTEXTS):
-                security += 1
-            elif (error.status == 404 or "being terminated" in error.message) and self._workspace.is_our_own:
-                yield from self._workspace.give_up_namespace()
-                yield Pause(0.2)
-            else:
-                return _refusal(error)
+                return path
+            security += 1
+            if "security context constraint" not in path.message or security == len(SECURITY_CONTEXTS):
+                return _refusal(path)
 
     def _await_end(self, node: str, path: str, when_stuck: Callable[[str], bool]) -> Steps[Obj | NotRun]:
         began = self._now()
@@ -125,9 +114,7 @@ def manifest(metadata: Obj, node: str, image: str, targets: Targets, security: O
 def _refusal(error: ApiError) -> NotRun:
     if error.status == 403 and " cannot " in error.message and " resource " in error.message:
         return NotRun(error.message, Gap.PROBE_NO_RIGHT, error=error)
-    # A webhook that is down refuses with 500.
-    is_refused = error.status in (400, 403, 404, 405, 422) or (error.from_api and "webhook" in error.message)
-    return NotRun(error.message, Gap.PROBE_REFUSED if is_refused else None)
+    return NotRun(error.message, Gap.PROBE_REFUSED if is_a_refusal(error) else None)
 
 
 def _state(pod: Obj, state: str) -> Obj:

@@ -8,18 +8,18 @@ from collections.abc import Callable
 from ..._checks.peers import peers_to_try
 from ..._model.errors import ApiError
 from ..._model.gaps import Gap
+from ..._rules.access_review import lacking
 from ..._rules.conversations import Pause, SharedResults, Steps, Until
 from ..._rules.effect import FRESH_FOR, Surroundings
+from ..._rules.workspace import Workspace, rights_for
 from ..._state.permissions import Halt
 from ..asking.questions import pod_streams
 from ..losses import Aspect, Loss, Why
 from ..trial import PROBE, Trial
 from ..trial_effect import TrialEffect
-from .pod import NotRun, PodLauncher
+from .pod import PROBE_PODS, NotRun, PodLauncher
 from .script import Report
-from .signals import before_ending
 from .targets import Targets, dns_streams, image_for, targets, why_no_probe
-from .workspace import Workspace
 
 PODS_AT_ONCE = 40
 _REQUEST = "run the probe pod"
@@ -33,13 +33,13 @@ class ProbePods(TrialEffect):
         super().__init__(around)
         wanted = self.plan.probe_pod
         self._is_required = bool(wanted and wanted.is_required)
-        self._workspace = Workspace(self.source, wanted.namespace if wanted else "")
+        self._namespace = wanted.namespace if wanted else ""
+        self._workspace = Workspace(self.source, PROBE_PODS, self._namespace)
         self._starting: set[str] = set()  # the nodes that have one of the PODS_AT_ONCE
         self._launcher = PodLauncher(self._workspace, self.now, lambda: len(self._starting))
         self._rights: SharedResults[NotRun | None] = SharedResults(self.conversations, self.now)
         self._has_rights = self._is_required  # the user has then said so, and a refusal ends the run
         self._controls: SharedResults[Report | NotRun] = SharedResults(self.conversations, self.now)
-        self._restore_signals: Callable[[], None] | None = None
 
     def applies_to(self, name: str) -> bool:
         return why_no_probe(self.facts, self.plan, name) is None
@@ -48,10 +48,7 @@ class ProbePods(TrialEffect):
         return super().time_to_confirm(name) * (1 + len(self.facts.subjects) // PODS_AT_ONCE)
 
     def clean_up(self) -> None:
-        left = self._workspace.clean_up()
-        if self._restore_signals:
-            self._restore_signals()
-        if left:
+        if left := self._workspace.clean_up():
             raise ApiError(0, f"of the probe, {', '.join(left)} could not be removed")
 
     def run_trial(self, name: str) -> Steps[Trial]:
@@ -68,12 +65,11 @@ class ProbePods(TrialEffect):
         return self._not_run(report) if isinstance(report, NotRun) else (yield from self._weigh(name, report))
 
     def _ask_for_rights(self) -> Steps[NotRun | None]:
-        """Before anything is made, since a user who may create a pod and not delete it would leave it behind."""
-        lacking = yield from self._workspace.lacking_rights()
-        if isinstance(lacking, ApiError):
-            return NotRun(lacking.message, Gap.PROBE_NO_RIGHT if lacking.status == 403 else None)
-        self._has_rights = not lacking
-        return NotRun(f"this user may not {', '.join(lacking)}", Gap.PROBE_NO_RIGHT) if lacking else None
+        denied = yield from lacking(PROBE, rights_for(self._namespace))
+        if isinstance(denied, ApiError):
+            return NotRun(denied.message, Gap.PROBE_NO_RIGHT if denied.status == 403 else None)
+        self._has_rights = not denied
+        return NotRun(f"this user may not {', '.join(map(str, denied))}", Gap.PROBE_NO_RIGHT) if denied else None
 
     def _run_in_turn(self, name: str) -> Steps[Report | NotRun]:
         def wait_on(why: str) -> bool:
@@ -91,7 +87,6 @@ class ProbePods(TrialEffect):
             self._starting.discard(name)
 
     def _run(self, node: str, others: Targets, when_stuck: Callable[[str], bool]) -> Steps[Report | NotRun]:
-        self._restore_signals = self._restore_signals or before_ending(self._workspace.clean_up)
         return (yield from self._launcher.run(node, image_for(self.facts, self.plan), others, when_stuck))
 
     def _not_run(self, not_run: NotRun) -> Trial:

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""Ansible's workers end on Ctrl-C and SIGTERM without unwinding, so a `finally` alone would leave the probe behind."""
+"""Ansible's workers end on Ctrl-C and SIGTERM without unwinding, so a `finally` alone would leave our pods behind."""
 
 from __future__ import annotations
 
