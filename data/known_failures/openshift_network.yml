@@ -9,6 +9,7 @@
   source: 'ovn-org/ovn-kubernetes: go-controller/pkg/node/default_node_network_controller.go'
   where: [container, event, node]
   stops: network
+  permanent: true
 
 - code: ovn-gateway-missing
   meaning: 'OVN finds no gateway bridge br-ex, default route or address on the host: ovs-configuration did not

@@ -22,6 +22,10 @@ def systemd(*lines):
     return [f"{PREFIX} systemd[1]: {line}" for line in lines]
 
 
+def earlier(lines):
+    return [line.replace("T10:", "T09:") for line in lines]
+
+
 def exits(name):
     ending = ("Main process exited, code=exited, status=1/FAILURE", "Failed with result 'exit-code'.")
     return systemd(*(f"{name}.service: {each}" for each in ending))
@@ -38,6 +42,19 @@ TIMED_OUT = kubelet(f'Post "{API}/api/v1/nodes": dial tcp 192.0.2.10:6443: i/o t
 PROXY = {"HTTPS_PROXY": "http://ann:hunter2pass@proxy.test:3128", "NO_PROXY": "localhost,.other.test"}
 RUNTIME_DOWN = {"type": "Ready", "status": "False", "message": "container runtime is down"}
 DENIAL = 'avc:  denied  { create } for pid=16 comm="cp" name="widget" scontext=system_u:system_r:container_t:s0'
+DIGEST = "@sha256:" + "5e" * 32
+DISCONNECTED = (
+    f"Error: initializing source docker://quay.io/okd/release{DIGEST}: (Mirrors also failed: [mirror.test:5000/okd"
+    f"{DIGEST}: reading manifest in mirror.test:5000/okd: {{}}]): quay.io/okd/release{DIGEST}: pinging container "
+    'registry quay.io: Get "https://quay.io/v2/": dial tcp 192.0.2.80:443: connect: connection refused'
+)
+OTHERS_DENIAL = 'avc:  denied  { read } for pid=16 comm="ovs-appctl" name="a" permissive=0'
+STEP_FAILS = [
+    "* kubelet.service - Kubernetes Kubelet",
+    "     Active: activating (auto-restart) (Result: exit-code)",
+    "    Process: 40 ExecStartPre=/bin/rm /a (code=exited, status=1/FAILURE)",
+    "    Process: 41 ExecCondition=/bin/bash -c check (code=exited, status=255/EXCEPTION)",
+]
 CURL_FAILS = {"exit": 28, "output": "curl: (28) Connection timed out"}
 
 
@@ -120,7 +137,7 @@ FAILED_JOINS = {
     ),
     "a known error in the middle of a long event": joined(
         "pod-sandbox-failing",
-        "not enough IPs.*no free IP address",
+        "no free IP address.*not enough IPs",
         "ContainerCreating",
         events=[
             ("FailedCreatePodSandBox", f"{'a ' * 200}AllocateIPConfig failed: not enough IPs available {'b ' * 200}")
@@ -211,7 +228,7 @@ FAILED_JOINS = {
     ),
     "SELinux": silent(
         "kubelet-not-running",
-        "from SELinux: .*denied",
+        "permission denied; SELinux logs: denied",
         [*kubelet("open /var/widget: permission denied", level="F"), *exits("kubelet")],
         "failed",
         facts={"selinux_denials": ['type=AVC msg=audit(1): avc:  denied  { read } for comm="kubelet" permissive=0']},
@@ -328,6 +345,111 @@ FAILED_JOINS = {
         ["error: no bridge"],
         units={"kubelet": "active", "crio": "active", "ovs-configuration": "failed"},
         unit_journals={"ovs-configuration": unit("configure-ovs.sh", "+ nmcli up", f"Error: {UNKNOWN}", "+ exit 1")},
+    ),
+    "a mirror that wants a login": silent(
+        "kubelet-not-running",
+        "registry refuses the pull.*unauthorized(?!.*refused)",
+        [],
+        "inactive",
+        {"machine-config-daemon-pull": "activating"},
+        unit_journals={"machine-config-daemon-pull": unit("sh", DISCONNECTED.format("unauthorized: no login"))},
+    ),
+    "a mirror's own words": joined(
+        "image-pull-failing",
+        f"{UNKNOWN}(?!.*refused)",
+        "ImagePullBackOff",
+        events=[("Failed", f"Failed to pull image: {DISCONNECTED.format(UNKNOWN)}")],
+    ),
+    "a unit that failed in the moment of a crash": joined(
+        "host-unit-failed",
+        f"prepare has failed: error: {UNKNOWN}",
+        "CrashLoopBackOff",
+        ["F0101 10:00:01.1 1 a.go:1] cannot ask the store: exit status 1"],
+        units={"kubelet": "active", "crio": "active", "long-ago": "failed", "prepare": "failed"},
+        unit_journals={"prepare": unit("sh", f"error: {UNKNOWN}"), "long-ago": earlier(unit("sh", "fatal: no"))},
+    ),
+    "a unit that a crash names": joined(
+        "host-unit-failed",
+        f"widgetd has failed: error: {UNKNOWN}",
+        "CrashLoopBackOff",
+        ["error: running widget status: no such object"],
+        units={"kubelet": "active", "crio": "active", "widgetd": "failed"},
+        unit_journals={"widgetd": earlier(unit("sh", f"error: {UNKNOWN}"))},
+    ),
+    "a unit that nothing ties to a crash": joined(
+        "pod-crash-looping",
+        "exit status 1; failed on the host: long-ago",
+        "CrashLoopBackOff",
+        ["F0101 10:00:01.1 1 a.go:1] cannot ask the store: exit status 1"],
+        units={"kubelet": "active", "crio": "active", "long-ago": "failed"},
+        unit_journals={"long-ago": earlier(unit("sh", "fatal: no"))},
+    ),
+    "a unit's own error beside another's denial": silent(
+        "kubelet-not-running",
+        f"as prepare has not finished starting: error: {UNKNOWN}$",
+        [],
+        "inactive",
+        {"prepare": "activating", "other": "failed"},
+        {"selinux_denials": [OTHERS_DENIAL]},
+        unit_journals={"prepare": unit("sh", f"error: {UNKNOWN}"), "other": unit("sh", "no space left on device")},
+    ),
+    "a failed unit that the kubelet does not depend on": silent(
+        "kubelet-not-running",
+        f"as prepare has failed: error: {UNKNOWN}",
+        DEPENDENCY,
+        "inactive",
+        {"other": "failed", "prepare": "failed"},
+        {"dependencies": ["crio", "prepare"]},
+        unit_journals={"prepare": unit("sh", f"error: {UNKNOWN}"), "other": unit("sh", "no space left on device")},
+    ),
+    "a step that fails without a word": silent(
+        "kubelet-not-running",
+        r"activating: ExecCondition=/bin/bash -c check .*255/EXCEPTION\); the host logs: denied .*pid=41",
+        systemd(
+            "kubelet.service: Condition check process exited, code=exited, status=255/EXCEPTION",
+            "kubelet.service: Failed with result 'exit-code'.",
+        ),
+        "activating",
+        {"other": "failed"},
+        {
+            "unit_status": STEP_FAILS,
+            "boot_warnings": earlier(
+                unit("audit", *(f'AVC avc:  denied  {{ map }} pid={pid} comm="bash"' for pid in (41, 99)))
+            ),
+        },
+        unit_journals={"other": unit("sh", "fatal: no")},
+    ),
+    "a crash with its own reason beside a known failure": joined(
+        "pod-crash-looping",
+        rf"restarts: error: {UNKNOWN}$",
+        "CrashLoopBackOff",
+        [f"error: {UNKNOWN}"],
+        kubelet_journal=kubelet("write /srv/a: no space left on device"),
+    ),
+    "a known failure that the peer still logs": joined(
+        "pod-crash-looping",
+        rf"restarts: error: {UNKNOWN}$",
+        "CrashLoopBackOff",
+        ["write /cache/a: no space left on device", f"error: {UNKNOWN}"],
+        peer_log=["write /cache/a: no space left on device"],
+    ),
+    "lines that are no guess": joined(
+        "cni-not-configured",
+        "yet$",
+        node_conditions=[NO_CNI],
+        kubelet_journal=[
+            *kubelet("an error from before its last progress"),
+            *kubelet('"Successfully registered node" node="w1"', "failed to tidy up", level="I"),
+            *kubelet('"Error syncing pod" err="no" pod="shop/cart-x"'),
+            *unit("kubelet", 'Trace[12]: ---"Objects listed" error:<nil> 14940ms'),
+        ],
+    ),
+    "an event from before the pod was scheduled": joined(
+        "pod-not-ready",
+        r"\(running\)$",
+        "running-not-ready",
+        ["up"],
+        [("FailedScheduling", "0/3 nodes are available: failed to find a port"), ("FailedMount", "cannot mount it")],
     ),
     "a taint, beside trouble that is not its cause": joined(
         "node-tainted",

@@ -45,7 +45,8 @@ def host_programs(report, name="w1"):
     }
     logs = {f"*' -u {unit} '*": says("\n".join(lines)) for unit, lines in journals.items() if lines}
     if "kernel_log" in facts:
-        logs["*' -k '*"] = says("\n".join(_of_the_kernel(each, name) for each in facts["kernel_log"]))
+        moment = (journals["kubelet"] or ["2024-01-01T10:00:00+0000"])[-1].split()[0]
+        logs["*' -k '*"] = says("\n".join(_of_the_kernel(each, moment, name) for each in facts["kernel_log"]))
     if "boot_warnings" in facts:
         logs["*' -p warning '*"] = says("\n".join(facts["boot_warnings"]))
     folders = {}
@@ -73,8 +74,8 @@ def _curl(answer):
     return says(answer.get("output", "200"), answer.get("exit", 0))
 
 
-def _of_the_kernel(line, name):
-    return line if " kernel: " in line else f"2024-01-01T10:00:00+0000 {name} kernel: {line}"
+def _of_the_kernel(line, moment, name):
+    return line if " kernel: " in line else f"{moment} {name} kernel: {line}"
 
 
 def _systemctl(units, facts):

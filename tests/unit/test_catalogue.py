@@ -158,11 +158,16 @@ def test_an_entry_that_must_last_counts_only_at_the_end():
     assert codes("\n".join([*lines, "all is well"])) == []
 
 
-@pytest.mark.parametrize(("before", "after"), [(0, 900), (900, 0), (900, 900)])
-def test_a_quote_keeps_the_matching_words_and_no_secret(before, after):
-    line = 'a \\"b\\" ' * (before // 8) + f"token=s3cr3tVALUE0123456789 {SWAP} " + "c " * (after // 2)
-    quote = scan(line, Where.KUBELET)[0].quote(200)
-    assert len(quote) <= 200 and "running with swap on is not supported" in quote and "s3cr3t" not in quote
+def test_a_match_gives_its_words_as_the_line_spells_them():
+    [match] = scan('x: Running With \\"swap\\" on is not supported: y', Where.KUBELET)
+    assert 'With \\"swap\\" on is not supported' in match.words()
+
+
+def test_in_a_busy_log_the_end_is_its_last_minute():
+    refused = f"2024-01-01T10:00:00+0000 w1 kubelet[1]: {POST}dial tcp 192.0.2.10:6443: connect: connection refused"
+    for later, expected in (("00:59", ["api-connection-refused"]), ("01:01", [])):
+        busy = [f"2024-01-01T10:{later}+0000 w1 kubelet[1]: all is well"] * LAST_LINES
+        assert codes("\n".join([refused, *busy])) == expected
 
 
 def test_the_index_finds_what_a_regular_expression_finds():

@@ -3,7 +3,7 @@
 import pytest
 
 from plugins.module_utils._model.errors import ApiError
-from plugins.module_utils._model.evidence import Wanted
+from plugins.module_utils._model.evidence import EvidenceNeeded
 from plugins.module_utils._sources.live.collector import Collector
 
 FOLDER_LISTING = '<pre>\n<a href="pods/">pods/</a>\n</pre>'
@@ -34,7 +34,7 @@ class Kubelet:
     ],
 )
 def test_the_journal_is_found_or_its_gap_is_named(journal_path, log_query, journal, gap):
-    wanted = Wanted(seconds=600, journals=(("w1", "kubelet"),))
-    evidence = Collector(Kubelet(journal_path, log_query), wanted, None, None).collect()
+    needed = EvidenceNeeded(seconds=600, journals=(("w1", "kubelet"),))
+    evidence = Collector(Kubelet(journal_path, log_query), needed, None, None).collect()
     assert evidence.journals.get("w1", {}).get("kubelet") == journal
     assert [gap in str(each) for each in evidence.gaps] == ([True] if gap else [])

@@ -22,12 +22,12 @@ SCENES = {
     "set-up-failed": "kubelet-not-running: .*ovs-configuration has failed.*Unable to find default gateway interface",
     "set-up-hangs": "kubelet-not-running: .*nodeip-configuration has not finished.*Failed to find a suitable node IP",
     "runtime-hits-its-start-limit": "kubelet-not-running: .*crio .*no such runtime: crun",
-    "runtime-times-out": "kubelet-not-running: .*crio has failed",
+    "runtime-times-out": "kubelet-not-running: .*crio has failed .timeout.",
     "mount-failed": "kubelet-not-running: .*var-lib-containers.mount has failed.*/nowhere/containers does not exist",
     "kubelet-loops": "kubelet-not-running: .*unknown flag: --network-plugin",
     "kubelet-is-missing": "kubelet-not-running: .*/usr/local/bin/kubelet",
     "kubelet-lacks-its-environment": "kubelet-not-running: .*environment file",
-    "kubelet-condition-fails": "kubelet-not-running: .*[Cc]ondition",
+    "kubelet-condition-fails": "kubelet-not-running: .*ExecCondition=/usr/local/bin/check-node .*status=255",
 }
 
 

@@ -1,14 +1,21 @@
 """The general methods, with no catalogue: they are what reads a failure that nobody has listed."""
 
+import random
+
 import pytest
 
 from plugins.module_utils._logs import chain
-from plugins.module_utils._logs.lines import Level, read_line
-from plugins.module_utils._logs.reading import read_log, tell
-from plugins.module_utils._logs.shorten import shortened
+from plugins.module_utils._logs.catalogue.built_in import BUILT_IN
+from plugins.module_utils._logs.error_tree import deciding_part
+from plugins.module_utils._logs.lines import Level, read_line, seconds_between, time_of
+from plugins.module_utils._logs.reading import clue_of, read_log, worth_quoting
 from plugins.module_utils._logs.starts import latest_start
-from plugins.module_utils._logs.templates import template, templates_of
+from plugins.module_utils._logs.templates import template
+from plugins.module_utils._logs.ties import without_other_pods
+from plugins.module_utils._model import shorten
+from plugins.module_utils._model.clue import Weight
 from plugins.module_utils._model.known_failure import Where
+from plugins.module_utils._model.wording import worded
 
 
 def kubelet(text, level="E", minute=0):
@@ -19,8 +26,16 @@ def systemd(text):
     return f"2024-01-01T10:00:00+0000 w1 systemd[1]: {text}"
 
 
+def tell(clues, limit):
+    return worded("it fails", worth_quoting(clues), (), limit + 10).removeprefix("it fails: ")
+
+
+def shortened(line, limit):
+    return tell([clue_of(line, Weight.ERROR_LINE)], limit)
+
+
 def best(lines, has_ended=True, peer=()):
-    clues = read_log("\n".join(lines), Where.CONTAINER, (), has_ended, templates_of("\n".join(peer), ["w0"]), ["w1"])
+    clues = read_log("\n".join(lines), Where.CONTAINER, (), has_ended, "\n".join(peer), ["w0", "w1"])
     return clues[0].text if clues else None
 
 
@@ -32,7 +47,7 @@ def best(lines, has_ended=True, peer=()):
         (kubelet("failed to x", "I"), Level.REMARK, "failed to x"),
         ("Aug 03 09:17:42.077259 h hyperkube[1]: F0803 09:17:42.1   1 a.go:2] no", Level.FATAL, "no"),
         ('2024-01-01T10:00:00.5Z time="2024-01-01 10:00:00Z" level=fatal msg="x"', Level.FATAL, 'level=fatal msg="x"'),
-        ('time="x" level=info msg="fine" error="<nil>"', Level.REMARK, 'level=info msg="fine" error="<nil>"'),
+        ('time="x" level=info msg="fine" error="<nil>"', Level.PLAIN, 'level=info msg="fine" error="<nil>"'),
         ("2020-05-12 05:18:40.100 [WARNING][8] a.go 6: cannot x", Level.WARNING, "[WARNING][8] a.go 6: cannot x"),
         ('{"level":"error","msg":"x"}', Level.ERROR, '{"level":"error","msg":"x"}'),
         ("2021-08-03T09:15:58Z|00001|bridge|ERR|x", Level.ERROR, "2021-08-03T09:15:58Z|00001|bridge|ERR|x"),
@@ -200,3 +215,74 @@ def test_only_the_latest_start_counts(lines, is_active, kept):
 )
 def test_a_line_points_to_where_to_look_next(points_on, yes, no):
     assert (bool(points_on(yes)), bool(points_on(no))) == (True, False)
+
+
+REFUSED = "dial tcp 192.0.2.80:443: connect: connection refused"
+
+
+@pytest.mark.parametrize(
+    ("error", "kept", "dropped"),
+    [
+        (f"pull: (Mirrors also failed: [m.test/a:1: no login]): quay.io/a: {REFUSED}", "no login", "quay.io"),
+        (f"pull: (Mirrors also failed: [m.test/a:1: EOF]\\n[n.test/a:1: no login]): b: {REFUSED}", "no login", "EOF"),
+        (f"pull: (Mirrors also failed: [m.test/a:1: no such host]): quay.io/a: {REFUSED}", "no such host", "quay.io"),
+        (f"pull: (Mirrors also failed: [m.test/a:1: {REFUSED}]): quay.io/a: no login", "no login", "m.test"),
+        (f"[n.test/a:1: no login]): quay.io/a: {REFUSED}", "no login", "quay.io"),
+        (f"start: [failed to ask a: {REFUSED}, failed to ask b: no login]", "no login", "refused"),
+        (f"2 errors occurred:\n\t* failed to ask a: no login\n\t* failed to ask b: {REFUSED}", "no login", "refused"),
+        (f"failed to ask a: {REFUSED}; failed to ask b: no login", "no login", "refused"),
+        ("pull image err: no login; artifact err: not an artifact", "no login", "artifact"),
+        (f"cannot start, failed to connect: {REFUSED}", "refused", "..."),
+        (f"call([a]): {REFUSED}", "refused", "..."),
+    ],
+)
+def test_of_joined_errors_an_answer_beats_no_answer(error, kept, dropped):
+    assert kept in deciding_part(error) and dropped not in deciding_part(error)
+
+
+def test_shortening_cuts_between_words_and_keeps_the_reason_wherever_it_stands():
+    chance = random.Random(1)
+    for _ in range(300):
+        words = [f"w{number}{'x' * chance.randrange(12)}" for number in range(chance.randrange(20, 200))]
+        words.insert(chance.randrange(len(words) + 1), "not enough widgets")
+        limit = chance.randrange(60, 300)
+        line = shorten.shortened(" ".join(words), limit, "not enough widgets")
+        assert len(line) <= limit and "not enough widgets" in line
+        assert set(line.split()) <= {*" ".join(words).split(), "..."}
+
+
+@pytest.mark.parametrize("position", [0, 100_000, 200_000])
+def test_a_known_cause_is_quoted_from_anywhere_in_a_huge_line(position):
+    line = f"{'a ' * position}write /a: no space left on device {'b ' * (200_000 - position)}"
+    assert "no space left on device" in tell(read_log(line, Where.CONTAINER, BUILT_IN, True), 380)
+
+
+@pytest.mark.parametrize(
+    ("line", "stays"),
+    [
+        ('"Error syncing pod" pod="shop/cart-x"', False),
+        ('"Error syncing pod" pod="openshift-sdn/sdn-x"', True),
+        ('"Error syncing pod" pod="kube-system/haproxy-w1"', True),
+        ('MountVolume.SetUp failed for pod \\"cart-x\\" (UID: 1)', False),
+        ("start failed in pod cart-x_shop(1)", False),
+        ("error stopping k8s_POD_cart-x_shop_1_0", False),
+        ("error stopping k8s_POD_sdn-x_openshift-sdn_1_0", True),
+        ("the pod network is down", True),
+    ],
+)
+def test_lines_about_other_pods_are_left_out(line, stays):
+    assert bool(without_other_pods(line, ("sdn",), "w1")) == stays
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "2025-01-15T12:19:22+0200 w1 a[1]: x",
+        "2025-01-15T10:19:22.123456789Z x",
+        "Jan 15 10:19:22.1 w1 a[1]: x",
+        "F0115 10:19:22.225238 1 a.go:1] x",
+        "type=AVC msg=audit(1736936362.430:201): x",
+    ],
+)
+def test_times_compare_across_formats_and_zones(line):
+    assert seconds_between(time_of("2025-01-15T10:19:20+0000 w1 a[1]: x"), time_of(line)) == 2

@@ -9,7 +9,7 @@ import pytest
 from plugins.module_utils._checks.machine_config.pools import DAEMON
 from plugins.module_utils._model.evidence import HostEvidence, LogKey
 from tests.support import objects as make
-from tests.support.failed_joins import FAILED_JOINS, UNKNOWN
+from tests.support.failed_joins import FAILED_JOINS, NO_CNI, UNKNOWN, joined, kubelet, silent, unit
 from tests.support.field_cases import gate, shown_by_host, staged
 from tests.support.hosts import Host
 from tests.support.results import codes
@@ -124,3 +124,43 @@ def test_of_two_crashing_containers_the_one_that_says_why_leads_even_if_its_prev
     world.logs[LogKey(POD, "telling", True)] = "unable to retrieve container logs for containerd://0a1b"
     world.logs[LogKey(POD, "telling")] = f"error: {UNKNOWN}"
     assert f"container telling, 3 restarts: error: {UNKNOWN}" in world.run(nodes="w1", timeout=20)["msg"]
+
+
+NEVER_HEALS = "MTU (1400) of network interface br-ex is too small for specified overlay MTU (1500)"
+OLD_KERNEL = "cgroup v1 is gone"
+
+
+@pytest.mark.parametrize(
+    ("case", "ends_early"),
+    [
+        (joined("", "", "CrashLoopBackOff", [f"error: {NEVER_HEALS}"]), True),
+        (joined("", "", node_conditions=[NO_CNI], kubelet_journal=kubelet(OLD_KERNEL)), True),
+        (joined("", "", "running-not-ready", kubelet_journal=kubelet(OLD_KERNEL)), False),
+        (joined("", "", node_conditions=[NO_CNI], kubelet_journal=kubelet(f'{OLD_KERNEL} pod="shop/cart-x"')), False),
+        (joined("", "", node_conditions=[NO_CNI], crio_journal=unit("crio", f"CreateContainer: {OLD_KERNEL}")), False),
+    ],
+    ids=["its own log", "the node's own line", "not the pod's line", "another pod's", "another container's"],
+)
+def test_only_the_failing_objects_own_line_ends_the_wait(case, ends_early, tmp_path):
+    entry = {"code": "old-kernel", "pattern": OLD_KERNEL, "meaning": "it is old", "advice": "Boot", "permanent": True}
+    (tmp_path / "ours.yml").write_text(json.dumps([{**entry, "sample": OLD_KERNEL}]))
+    result = staged(case).run(nodes="w1", timeout=150, fail_fast=True, known_failures=str(tmp_path / "ours.yml"))
+    assert (result["elapsed"] < 140) == ends_early, result["msg"]
+
+
+def test_a_failed_host_is_held_against_one_that_has_passed(tmp_path):
+    shared = {"units": {"tuning": "failed"}, "unit_journals": {"tuning": unit("sh", "error: no profile")}}
+    chatter = kubelet("the quota file is unreadable")
+    case = silent("", "", [*chatter, *kubelet(UNKNOWN)], facts={"mtu": {"eth0": 1400}}, **shared)
+    case["units"]["prepare"] = "failed"
+    world = staged(case)
+    Host(world, "w2", member=True)
+    world.hosts["w1"] = shown_by_host(case, tmp_path)
+    world.hosts["w2"] = shown_by_host(silent("", "", chatter, **shared), tmp_path)
+    result = world.run(nodes="w1,w2", timeout=45, report_dir=str(tmp_path / "reports"))
+    assert result["msg"].startswith(f"w1: kubelet-logs-error: the kubelet logs: {UNKNOWN}")
+    assert "quota" not in result["msg"] and "tuning" not in json.dumps(result["findings"])
+    assert [(each["what"], each["here"], each["usual"]) for each in result["nodes"]["w1"]["differs"]] == [
+        ("MTU of the default route's interface", "1400", "1500"),
+        ("failed unit prepare", "", None),
+    ]

@@ -69,6 +69,13 @@ def differences(facts: Facts, failed: Collection[str], usable: Collection[str] =
     return {name: each for name, each in found.items() if each}
 
 
+def of_hosts(hosts: Mapping[str, Traits], peer: str, failed: Collection[str]) -> dict[str, list[Difference]]:
+    """Only the hosts of a run can be asked, so one that has passed stands for the healthy ones."""
+    tally = Tally({peer: hosts[peer]} if peer in hosts else {})
+    found = {name: list(tally.against_failed(hosts[name])) for name in failed if name in hosts}
+    return {name: each for name, each in found.items() if each}
+
+
 def traits_of(node: Obj) -> dict[str, str]:
     traits = {what: node_info(node, key) for what, key in _VERSIONS.items() if node_info(node, key)}
     for resource, amount in sorted(mapping(node, "status", "allocatable").items()):

@@ -1,106 +1,111 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""For a finding that gives no reason, the best guess from the rest of the node's logs.
+"""For a symptom that gives no reason, the best guess from the rest of the node's logs.
 
-A healthy node logs errors too, so a guess is only quoted. It is no finding, and raises no suspicion.
+A healthy node logs errors too. So a guess must concern the failing object or what it waits for, and be newer than its
+last progress; else there is none. It is only quoted: it is no finding, and raises no suspicion.
 """
 
 from __future__ import annotations
 
-import re
 from dataclasses import replace
 
+from .._checks.machine_config.pools import DAEMON
+from .._checks.pods.network import network_daemonsets
+from .._logs import chain
 from .._logs.node_logs import KUBELET
-from .._logs.reading import Clue, Weight, best_first, found_in, read_log, tell
-from .._logs.shorten import shortened
+from .._logs.reading import found_in, indirect, read_log, repeats, worth_quoting
+from .._model.clue import Clue, Weight, best_first, best_weight
 from .._model.finding import Finding
+from .._model.join_steps import Step
 from .._model.known_failure import Where
 from .._rules.case import Case
-from .._rules.registry import refinement
+from .._rules.registry import CAUSES, refinement
 from . import log_sources as sources
-from .log_sources import ROOM
-from .logs import clues_elsewhere, own_clues
+from .logs import known_elsewhere, leading_clue
 
-_WITHOUT_REASON = (
-    "cni-not-configured",
-    "node-not-ready",
-    "node-unstable",
-    "node-pressure",
-    "node-rebooting",
-    "kubelet-unreachable",
-    "pod-crash-looping",
-    "pod-not-ready",
-    "machine-config-pending",
-)
-# These quote an error, which may say nothing.
-_VAGUE = {
-    "pod-sandbox-failing": re.compile(
-        r"deadline exceeded|name is reserved|timed out|connection refused|no error message|is closing|EOF\W*$"
-    ),
-    "machine-config-degraded": re.compile(r"(?:exit status \d+|waiting for the condition|Degraded)\W*$"),
-}
-SAME_ENDING = 40  # characters
-_MACHINE_CONFIG_DAEMON = "container machine-config-daemon"
+_SELINUX_TYPES_OF_CONTAINERS = ("container_t", "spc_t")
 
 
 @refinement()
 def with_a_guess(case: Case, finding: Finding) -> Finding:
-    is_vague = finding.code in _VAGUE and _VAGUE[finding.code].search(finding.message)
-    if not (finding.code in _WITHOUT_REASON or is_vague):
+    if not _lacks_a_reason(finding) or finding is not sources.symptom(case):
         return finding
-    if " logs: " in finding.message or not _is_the_symptom(case, finding):
+    guesses = [clue for clue in _guesses(case, finding) if not any(repeats(clue, each) for each in finding.clues)]
+    # A condition such as "container runtime is down" is known and still no reason, so a real error goes beside it.
+    if best_weight(finding.clues) is Weight.KNOWN_SYMPTOM:
+        guesses = [clue for clue in guesses if clue.weight < Weight.KNOWN_SYMPTOM]
+    if not guesses or leading_clue(case, finding, known_elsewhere(case, finding)):
         return finding
-    weakest = Weight.ERROR_LINE if finding.container else Weight.REMARK
-    guesses = [clue for clue in _guesses(case, finding) if clue.weight <= weakest and not _repeats(clue, finding)]
-    if not guesses:
-        return finding
-    # A condition such as "container runtime is down" is known, and still no reason.
-    is_graver = not finding.container and guesses[0].weight < Weight.KNOWN_SYMPTOM
-    own = {clue.weight for clue in own_clues(case, finding)} - ({Weight.KNOWN_SYMPTOM} if is_graver else set())
-    if any(weight <= Weight.WARNING_LINE for weight in own):
-        return finding
-    # These become a finding of their own, which leads. Before a quoted error, only a known cause does.
-    leading = Weight.KNOWN_CAUSE if is_vague else Weight.KNOWN_LINK
-    if any(clue.weight <= leading for clue in clues_elsewhere(case, finding)):
-        return finding
-    lead = f"{shortened(finding.message, ROOM // 2).rstrip(':')}; {guesses[0].origin} logs: "
-    evidence = f"{finding.evidence}\n{guesses[0].around}".strip()
-    return replace(finding, message=lead + tell(guesses, ROOM - len(lead)), evidence=evidence)
+    own = finding.clues[:1]
+    added = indirect(guesses[:1] if own else worth_quoting(guesses))
+    return replace(finding, clues=(*own, *added), evidence=f"{finding.evidence}\n{guesses[0].around}".strip())
 
 
-def _repeats(clue: Clue, finding: Finding) -> bool:
-    """The kubelet copies one error into a status, an event and its journal, each time behind other words."""
-    return clue.text[-SAME_ENDING:] in finding.message
-
-
-def _is_the_symptom(case: Case, finding: Finding) -> bool:
-    """It may have been sharpened since."""
-    first = sources.symptom(case)
-    return first is not None and (first.code, first.object, first.container) == (
-        finding.code,
-        finding.object,
-        finding.container,
-    )
+def _lacks_a_reason(finding: Finding) -> bool:
+    steps, own = sources.steps_of(finding), best_weight(finding.clues)
+    if not steps or sources.has_not_joined(finding):
+        return False
+    if CAUSES[finding.code].says_why:
+        # Only the daemon and the runtime have more to say than the error that they passed on.
+        can_say_more = Step.MACHINE_CONFIG in steps or Step.NETWORK in steps
+        return can_say_more and all(not clue.known and chain.is_vague(clue.text) for clue in finding.clues)
+    if finding.container:
+        return own > Weight.WARNING_LINE or all(chain.was_denied(clue.text) for clue in finding.clues[:1])
+    return own >= Weight.KNOWN_SYMPTOM
 
 
 def _guesses(case: Case, finding: Finding) -> list[Clue]:
-    entries, containers = sources.entries_behind(case, finding), sources.logs_on_node(case)
-    daemons = {origin: log for origin, log in containers.items() if origin.endswith(_MACHINE_CONFIG_DAEMON)}
-    found: list[Clue] = []
-    if finding.code in ("machine-config-pending", "machine-config-degraded", "node-rebooting"):
-        texts = daemons
+    if Step.MACHINE_CONFIG in sources.steps_of(finding):
+        found = [clue for clue in _of_daemonsets(case, finding, (DAEMON,)) if clue.weight <= Weight.REMARK]
+    elif finding.container:
+        found = _about_a_container(case, finding)
     else:
-        kind, subject = ("Pod", sources.pod_named(case, finding.pod)) if finding.pod else ("Node", case.node)
-        events = (
-            []
-            if finding.container or finding.code == "pod-sandbox-failing"
-            else sources.events_about(case, kind, subject)
-        )
-        found += found_in(read_log("\n".join(events), Where.EVENT, (), has_ended=False), "an event")
-        logs = sources.node_logs(case, entries, finding.pod)
-        found += [*logs.clues(logs.runtime), *logs.clues(KUBELET)]
-        found += logs.selinux_denials() if finding.container else []
-        needs_the_plugin = finding.code in ("cni-not-configured", "pod-sandbox-failing")
-        texts = {origin: log for origin, log in containers.items() if origin not in daemons and needs_the_plugin}
-    for origin, log in texts.items():
-        found += found_in(read_log(log, Where.CONTAINER, entries, has_ended=False), origin)
+        found = _about_a_pod(case, finding) if finding.pod else _about_the_node(case, finding)
     return best_first(found)
+
+
+def _about_a_container(case: Case, finding: Finding) -> list[Clue]:
+    """The runtime has started it, so only a line that names it has to do with it."""
+    logs = sources.node_logs(case, sources.entries_behind(case, finding), finding)
+    failure = sources.failure_of(case, finding)
+    failure = replace(failure, names=[*failure.names, *_SELINUX_TYPES_OF_CONTAINERS])
+    found = [*logs.recent_clues(logs.runtime), *logs.recent_clues(KUBELET), *logs.complaints_of_the_host()]
+    return [clue for clue in found if clue.weight <= Weight.ERROR_LINE and failure.is_named_in(clue)]
+
+
+def _about_a_pod(case: Case, finding: Finding) -> list[Clue]:
+    """A pod waits for its sandbox, and that for the runtime and the network plugin."""
+    logs = sources.node_logs(case, sources.entries_behind(case, finding), finding)
+    failure = sources.failure_of(case, finding)
+    events = [] if CAUSES[finding.code].says_why else sources.pod_events(case, sources.pod_named(case, finding.pod))
+    awaited = [*_of_events(events), *logs.recent_clues(logs.runtime)]
+    if CAUSES[finding.code].says_why:
+        awaited += _of_the_network(case, finding)
+    named = [clue for clue in (*awaited, *logs.recent_clues(KUBELET)) if failure.is_named_in(clue)]
+    grave = [clue for clue in awaited if clue.weight <= Weight.WARNING_LINE]
+    return [*(clue for clue in named if clue.weight <= Weight.REMARK), *grave]
+
+
+def _about_the_node(case: Case, finding: Finding) -> list[Clue]:
+    logs = sources.node_logs(case, sources.entries_behind(case, finding), finding)
+    found = [
+        *_of_events(sources.node_events(case, finding)),
+        *logs.recent_clues(logs.runtime),
+        *logs.recent_clues(KUBELET),
+    ]
+    if Step.PODS in sources.steps_of(finding):  # it waits for the network plugin's pod
+        found += _of_the_network(case, finding)
+    return [clue for clue in found if clue.weight <= Weight.WARNING_LINE]
+
+
+def _of_events(events: list[str]) -> list[Clue]:
+    return found_in(read_log("\n".join(events), Where.EVENT, (), has_ended=False), "an event")
+
+
+def _of_the_network(case: Case, finding: Finding) -> list[Clue]:
+    return _of_daemonsets(case, finding, network_daemonsets(case.facts, case.plan))
+
+
+def _of_daemonsets(case: Case, finding: Finding, daemonsets: tuple[str, ...]) -> list[Clue]:
+    by_log = sources.clues_of_other_containers(case, finding)
+    return [clue for key, clues in by_log.items() if key.pod.startswith(daemonsets) for clue in clues]

@@ -1,156 +1,122 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """What logs, events and conditions add to the findings of a node that has joined.
 
-A finding's own text or log sharpens that finding. A known failure in any other place is a finding of its own.
+What the failing object says itself becomes the clues of its finding. A known failure in any other place is a finding of
+its own, which leads if something ties it to the symptom, and is else a warning.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from .._logs import chain, unit_chain
 from .._logs.node_logs import KUBELET
-from .._logs.reading import SHORTEST_QUOTE, Clue, Weight, best_first, found_in, known_clues, tell
-from .._logs.shorten import shortened
-from .._model.finding import Finding, Outlook, Rank, Stage
+from .._logs.reading import clue_of, found_in, known_clues, repeats, worth_quoting
+from .._model.clue import Clue, Weight, best_first
+from .._model.finding import Finding, Outlook, Rank, Severity, Stage
+from .._model.join_steps import Step
 from .._model.known_failure import Where
 from .._model.objects import describe_condition, dicts
-from .._model.streams import NODES
 from .._rules.case import Case
-from .._rules.registry import On, refinement, rule
+from .._rules.registry import CAUSES, On, refinement, rule
 from . import log_sources as sources
-from .log_sources import NOT_JOINED, ROOM
-
-_QUOTING_AN_ERROR = ("image-pull-failing", "pod-mount-failing", "pod-sandbox-failing", "machine-config-degraded")
-_WITH_A_REASON = (*_QUOTING_AN_ERROR, "node-tainted")
-# These quote the cluster's own words, which the catalogue may know.
-_QUOTING = (
-    *_QUOTING_AN_ERROR,
-    "pod-not-ready",
-    "pod-missing",
-    "node-not-ready",
-    "node-pressure",
-    "kubelet-unreachable",
-)
-
-
-def own_clues(case: Case, finding: Finding) -> list[Clue]:
-    if _is_about_a_container(finding):
-        return sources.container_logs(case, finding).clues(sources.all_entries(case))
-    if finding.code in _QUOTING:
-        return known_clues(" ".join(finding.message.split()), Where.EVENT | Where.NODE, sources.all_entries(case))
-    return []
-
-
-def _is_about_a_container(finding: Finding) -> bool:
-    return bool(finding.container) and finding.code.startswith("pod-")
-
-
-def _quoting_its_container(finding: Finding, clues: list[Clue]) -> Finding:
-    """Of several containers in the same state, the one that says why leads."""
-    if not clues:
-        return replace(finding, explained=len(Weight))
-    best = clues[0]
-    if best.origin.startswith("container "):
-        lead, weight = f"{finding.message}: {best.origin} says: ", Weight.FAINT_LINE
-    else:
-        lead, weight = f"{finding.message}: ", best.weight
-    return replace(finding, message=lead + tell(clues, _room_after(lead)), evidence=best.around, explained=weight)
 
 
 @refinement()
-def with_its_own_words(case: Case, finding: Finding) -> Finding:
-    if not case.facts.status(NODES).was_seen:  # the host task, whose findings have been through this
-        return finding
-    if finding.quote:
-        finding = replace(finding, message=f"{finding.message}: {finding.quote}", quote="")
-    clues = own_clues(case, finding)
-    if _is_about_a_container(finding):
-        finding = _quoting_its_container(finding, clues)
-    elif finding.code in _QUOTING:
-        meaning = f" ({clues[0].entry.meaning})" if clues and clues[0].entry else ""
-        finding = replace(finding, message=shortened(finding.message, _room_after(meaning)) + meaning)
+def with_its_own_clues(case: Case, finding: Finding) -> Finding:
+    clues = _own_clues(case, finding)
     if not clues:
         return finding
     best = clues[0]
-    if best.entry:
-        finding = replace(finding, hint=f"{best.entry.advice.rstrip('.')}. See: {finding.hint}")
+    finding = replace(finding, clues=worth_quoting(clues))
+    if finding.container:
+        finding = replace(finding, evidence=best.around)
+    if best.known:
+        finding = replace(finding, hint=f"{best.known.advice.rstrip('.')}. See: {finding.hint}")
     # A pod that starts well fails its first probes too, so a probe's words alone raise no suspicion.
-    is_suspect = best.weight <= Weight.KNOWN_LINK or (best.weight is Weight.ERROR_LINE and not best.origin)
+    is_in_its_log = bool(finding.container) and not best.origin
+    is_suspect = best.weight <= Weight.KNOWN_LINK or (best.weight is Weight.ERROR_LINE and is_in_its_log)
     if is_suspect and finding.outlook is not Outlook.LASTING:
-        finding = replace(finding, outlook=sources.outlook_of(best, finding))
+        finding = replace(finding, outlook=outlook_of(best, finding, is_its_own=not best.is_indirect))
     return finding
 
 
-def clues_elsewhere(case: Case, finding: Finding) -> list[Clue]:
-    """Known failures that can lie behind a finding, in all that the node shows besides."""
-    entries = sources.entries_behind(case, finding)
-    logs = sources.node_logs(case, entries, finding.pod)
-    conditions = "\n".join(
-        " ".join(describe_condition(each).split()) for each in dicts(case.node, "status", "conditions")
-    )
-    texts = [
-        ("the Node", conditions, Where.NODE),
-        ("an event", "\n".join(sources.events_about(case, "Node", case.node)), Where.EVENT),
-    ]
-    if not finding.container:  # else its own log and its pod's events have been read, and say more
-        texts += [(origin, log, Where.CONTAINER) for origin, log in sources.logs_on_node(case).items()]
-        if finding.pod:
-            events = sources.events_about(case, "Pod", sources.pod_named(case, finding.pod))
-            texts.append(("an event", "\n".join(events), Where.EVENT))
-    found = [clue for clue in (*logs.clues(logs.runtime), *logs.clues(KUBELET)) if clue.entry]
-    for origin, text, place in texts:
-        found += found_in(known_clues(text, place, entries, has_ended=False), origin)
-    return best_first([*found, *logs.known_of_the_host()])
+def _own_clues(case: Case, finding: Finding) -> list[Clue]:
+    entries, found = sources.all_entries(case), []
+    if finding.quote:
+        said = " ".join(finding.quote.split())
+        weight = Weight.ERROR_LINE if CAUSES[finding.code].says_why else Weight.FAINT_LINE
+        found = known_clues(said, Where.EVENT | Where.NODE, entries)[:1] or [clue_of(said, weight)]
+    if finding.container and sources.steps_of(finding):
+        found += sources.container_logs(case, finding).clues(entries)
+    return best_first(found)
 
 
 @rule(On.EVIDENCE)
 def known_failure(case: Case) -> Iterator[Finding]:
     finding = sources.symptom(case)
-    if not finding or finding.code in NOT_JOINED:
+    if not finding or sources.has_not_joined(finding):
         return
-    own = own_clues(case, finding)
-    if own and own[0].entry and own[0].entry.is_users:  # so that the user's own code is among the findings
-        yield finding_of([replace(own[0], origin=own[0].origin or finding.object)], Rank(Stage.ROOT), finding)
+    own = best_first(finding.clues)[:1]
+    if own and own[0].is_users:  # so that the user's own code is among the findings
+        found = finding_of(found_in(own, own[0].origin or finding.object), finding)
+        yield replace(found, outlook=outlook_of(own[0], finding, is_its_own=not own[0].is_indirect))
         return
-    if finding.code in _WITH_A_REASON:
-        own = best_first([*own, Clue(finding.message, Weight.ERROR_LINE, finding.evidence)])
-    explained = min((clue.weight for clue in own), default=Weight.FAINT_LINE)
-    told = {clue.entry.code for clue in own if clue.entry}
-    others = [
-        clue
-        for clue in clues_elsewhere(case, finding)
-        # A long message may have lost the matching words, and kept their meaning.
-        if clue.entry and clue.entry.code not in told and clue.entry.meaning not in finding.message
-    ]
-    for best in others[:1]:
-        # What a finding says itself is nearer to the failure than anything but a known cause.
-        if best.weight < explained and (best.weight is Weight.KNOWN_CAUSE or explained > Weight.ERROR_LINE):
-            if best.weight <= Weight.KNOWN_LINK:
-                yield finding_of(
-                    [best, *found_in(own[:1], finding.pod or finding.code)], Rank(Stage.ROOT, best.weight), finding
-                )
-        elif best.weight is Weight.KNOWN_CAUSE:
-            yield replace(finding_of([best], finding.rank, finding), outlook=Outlook.MAY_HEAL, explained=len(Weight))
+    others = known_elsewhere(case, finding)
+    if leading := leading_clue(case, finding, others):
+        said = found_in(own, finding.pod or "the Node") if own and own[0].weight <= Weight.ERROR_LINE else []
+        yield finding_of(worth_quoting([leading, *said]), finding)
+    elif others and others[0].weight is Weight.KNOWN_CAUSE:
+        yield replace(finding_of(others[:1], finding), severity=Severity.WARNING, outlook=Outlook.MAY_HEAL)
 
 
-def finding_of(clues: list[Clue], rank: Rank | None, behind: Finding, note: str = "") -> Finding:
-    """The finding of the best clue, under its entry's code where it has one."""
+def known_elsewhere(case: Case, finding: Finding) -> list[Clue]:
+    """Known failures that can lie behind a finding, in all that the node shows besides. The best comes first."""
+    entries = sources.entries_behind(case, finding)
+    logs = sources.node_logs(case, entries, finding)
+    conditions = [" ".join(describe_condition(each).split()) for each in dicts(case.node, "status", "conditions")]
+    texts = [("the Node", conditions, Where.NODE), ("an event", sources.node_events(case, finding), Where.EVENT)]
+    found = [*logs.clues(logs.runtime), *logs.clues(KUBELET)]
+    if not finding.container:  # else its own log and its pod's events have been read, and say more
+        found += [clue for clues in sources.clues_of_other_containers(case, finding).values() for clue in clues]
+        if finding.pod:
+            texts.append(("an event", sources.pod_events(case, sources.pod_named(case, finding.pod)), Where.EVENT))
+    for origin, lines, where in texts:
+        found += found_in(known_clues("\n".join(lines), where, entries, has_ended=False), origin)
+    kubelet = unit_chain.read_unit(logs, KUBELET).failure
+    known = [clue for clue in (*found, *filter(kubelet.is_of_its_time, logs.known_of_the_host())) if clue.known]
+    return best_first(clue for clue in known if not any(each.known and repeats(clue, each) for each in finding.clues))
+
+
+def leading_clue(case: Case, finding: Finding, others: Sequence[Clue]) -> Clue | None:
+    """The known failure that goes before the finding. A cause that gives a reason yields only to a known cause."""
+    weakest = Weight.KNOWN_CAUSE if CAUSES[finding.code].says_why else Weight.KNOWN_LINK
+    tied = sources.failure_of(case, finding).explained_by(others)
+    return tied[0] if tied and tied[0].weight <= weakest else None
+
+
+def finding_of(clues: Sequence[Clue], symptom: Finding) -> Finding:
+    """The finding of the first clue, under its entry's code where it has one."""
     best = clues[0]
-    ending = f"{note} (from {best.origin})" if best.entry else note
-    lead = "" if best.entry else f"{best.origin} logs: "
+    is_about_the_node = not symptom.pod and not chain.is_about_a_container(best.text)
     return Finding(
-        lead + tell(clues, _room_after(lead + ending)) + ending,
-        best.entry.advice if best.entry else "",
-        behind.object if behind.pod else "",
+        "",
+        best.known.advice if best.known else "",
+        symptom.object if symptom.pod else "",
         best.around,
-        code=best.entry.code if best.entry else "",
-        rank=rank,
-        check=behind.check,
-        outlook=sources.outlook_of(best, behind),
+        code=best.known.code if best.known else "",
+        clues=tuple(clues),
+        rank=Rank(Stage.ROOT),
+        check=symptom.check,
+        outlook=outlook_of(best, symptom, is_its_own=is_about_the_node),
         files=(best.file,) if best.file else (),
     )
 
 
-def _room_after(text: str) -> int:
-    return max(ROOM - len(text), 2 * SHORTEST_QUOTE)
+def outlook_of(clue: Clue, symptom: Finding, is_its_own: bool = True) -> Outlook:
+    """Only the failing object's own line shows that it cannot heal. A pull never does: it is tried again and again."""
+    if not clue.known or not clue.known.permanent or not is_its_own:
+        return Outlook.MAY_HEAL
+    is_a_pull = clue.known.stops is Step.IMAGES or sources.steps_of(symptom) == (Step.IMAGES,)
+    return Outlook.MAY_HEAL if is_a_pull else Outlook.LASTING

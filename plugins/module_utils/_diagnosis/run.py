@@ -35,7 +35,7 @@ def still_progressing(case: Case) -> Iterator[Finding]:
     if not last or any(each.outlook is not Outlook.NORMAL for each in errors):
         return
     if limits.timeout - last.at <= min(limits.timeout / 2, RECENT_PROGRESS):
-        awaited = f"; it was waiting on {errors[0].code}: {errors[0].wording}" if errors else ""
+        awaited = f"; it was waiting on {errors[0].code}: {errors[0].sentence}" if errors else ""
         yield Finding(
             f"it was still progressing when timeout ({span(limits.timeout)}) ran out, "
             f"last at +{span(last.at)} ({last.what}); raise timeout{awaited}",

@@ -8,13 +8,13 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from .._model.evidence import Evidence, Wanted
+from .._model.evidence import Evidence, EvidenceNeeded
 from .._model.facts import Facts
 from .._model.finding import Finding
 from .._model.messages import Collected, Source
 from .._model.plan import Plan
 from .._model.text import masked_line, some
-from .._rulebook import evidence_needed as wants
+from .._rulebook import evidence_needed
 from .._rulebook.diagnose import read_evidence
 from .._rules.case import Case
 from .._state.timeline import Timeline
@@ -32,7 +32,7 @@ class EvidenceLimits(NamedTuple):
 
 
 class _Open(NamedTuple):
-    wanted: Wanted
+    needed: EvidenceNeeded
     cases: Sequence[Case]
     peers: Evidence  # says only who they are
     then: WithFindings | None  # None for the findings that count
@@ -80,37 +80,40 @@ class Investigator:
         with_journals = [
             name
             for name in nodes[:room]
-            if self.limits.bundle or not self._source.is_live or wants.gives_logs(self._facts, name)
+            if self.limits.bundle or not self._source.is_live or evidence_needed.gives_logs(self._facts, name)
         ]
-        wanted, peers = self._wanted(cases, with_journals, self.limits.seconds * 0.85)  # the rest is for writing
+        needed, peers = self._needed(cases, with_journals, self.limits.seconds * 0.85)  # the rest is for writing
         if self.limits.bundle:
-            wanted = wants.for_bundle(
-                replace(wanted, nodes=tuple(nodes)), self._facts, self._plan, self.whole_nodes, is_last
+            needed = evidence_needed.for_bundle(
+                replace(needed, nodes=tuple(nodes)), self._facts, self._plan, self.whole_nodes, is_last
             )
-        self._ask(_Open(self._with_hosts(wanted, cases), cases, peers, None))
+        if any(case.name in self.limits.hosts for case in cases):
+            others = (name for name in self.limits.hosts if name not in self.findings)
+            peers.peer_host = evidence_needed.peer_host(self._facts, self._plan, others)
+        self._ask(_Open(self._with_hosts(needed, cases, peers.peer_host), cases, peers, None))
 
     def look_at_hosts(self, cases: Sequence[Case]) -> None:
         """Explains these by their hosts alone, and asks the cluster for nothing."""
-        asked = _Open(self._with_hosts(Wanted(0), cases), cases, Evidence(), None)
-        if asked.wanted.hosts:
+        asked = _Open(self._with_hosts(EvidenceNeeded(0), cases), cases, Evidence(), None)
+        if asked.needed.hosts:
             self._ask(asked)
         else:
             self._read(asked, Evidence())
 
     def look_early(self, cases: Sequence[Case], journals: list[str], hosts: list[str], then: WithFindings) -> None:
         """For nodes that are still awaited. Nothing of it is kept but what the hosts showed."""
-        wanted, peers = self._wanted(cases, journals, 10.0)
+        needed, peers = self._needed(cases, journals, 10.0)
         allowed = tuple(name for name in hosts if name in self.limits.hosts)
-        self._ask(_Open(replace(wanted, hosts=allowed, host_seconds=40.0), cases, peers, then))
+        self._ask(_Open(replace(needed, hosts=allowed, host_seconds=40.0), cases, peers, then))
 
     def take(self, collected: Collected) -> None:
-        for each in [each for each in self._open if each.wanted is collected.wanted]:
+        for each in [each for each in self._open if each.needed is collected.needed]:
             self._open = [other for other in self._open if other is not each]
             self._read(each, collected.evidence)
 
     def finish(self) -> None:
         """Waits for what is still being collected. The facts stay as they were when the run ended."""
-        for_hosts = max((each.wanted.host_seconds + 1 for each in self._open if each.wanted.hosts), default=0)
+        for_hosts = max((each.needed.host_seconds + 1 for each in self._open if each.needed.hosts), default=0)
         deadline = self._source.now() + max(self.limits.seconds, for_hosts)
         while self.is_busy and self._source.now() < deadline:
             for message in self._source.wait(0.2):
@@ -121,31 +124,32 @@ class Investigator:
                 f"all pods, logs and journals of {some(self._left_out)}: past the first {MOST_WHOLE_NODES} nodes"
             )
 
-    def _wanted(self, cases: Sequence[Case], journals: list[str], seconds: float) -> tuple[Wanted, Evidence]:
+    def _needed(self, cases: Sequence[Case], journals: list[str], seconds: float) -> tuple[EvidenceNeeded, Evidence]:
         facts = self._facts
-        logs = wants.logs_of(facts, [each for case in cases for each in case.known])
-        peers = Evidence(peer_of=wants.peer_logs(facts, logs))
-        peers.peer_node = wants.peer_node(facts, [case.name for case in cases]) if journals else ""
-        wanted = Wanted(
+        logs = evidence_needed.logs_of(facts, [each for case in cases for each in case.known])
+        peers = Evidence(peer_of=evidence_needed.peer_logs(facts, logs))
+        if journals or any(case.name in self.limits.hosts for case in cases):
+            peers.peer_node = evidence_needed.peer_node(facts, [case.name for case in cases])
+        needed = EvidenceNeeded(
             seconds,
             tuple(case.name for case in cases),
             {**dict.fromkeys(peers.peer_of.values(), ""), **logs},
-            wants.journals_of(facts, journals),
-            without_certificate=wants.why_no_certificate(facts, {*journals, *logs.values()}),
-            peer_journals=wants.journals_of(facts, [peers.peer_node]),
+            evidence_needed.journals_of(facts, journals),
+            without_certificate=evidence_needed.why_no_certificate(facts, {*journals, *logs.values()}),
+            peer_journals=evidence_needed.journals_of(facts, [peers.peer_node]),
         )
-        return wanted, peers
+        return needed, peers
 
-    def _with_hosts(self, wanted: Wanted, cases: Sequence[Case]) -> Wanted:
-        hosts = tuple(case.name for case in cases if case.name in self.limits.hosts)
-        return replace(wanted, hosts=hosts, host_seconds=HOST_SECONDS * math.ceil(len(hosts) / HOSTS_AT_ONCE))
+    def _with_hosts(self, needed: EvidenceNeeded, cases: Sequence[Case], peer: str = "") -> EvidenceNeeded:
+        hosts = tuple(name for name in (*(case.name for case in cases), peer) if name in self.limits.hosts)
+        return replace(needed, hosts=hosts, host_seconds=HOST_SECONDS * math.ceil(len(hosts) / HOSTS_AT_ONCE))
 
     def _ask(self, asked: _Open) -> None:
         self._open.append(asked)
         try:
-            self._source.collect(asked.wanted)
+            self._source.collect(asked.needed)
         except OSError as error:  # trouble with the evidence never changes a verdict
-            self.take(Collected(asked.wanted, Evidence(gaps=[f"the evidence: {masked_line(error)}"])))
+            self.take(Collected(asked.needed, Evidence(gaps=[f"the evidence: {masked_line(error)}"])))
 
     def _read(self, asked: _Open, evidence: Evidence) -> None:
         facts = self._facts
@@ -155,10 +159,12 @@ class Investigator:
         if asked.then is None:
             # A host that no longer answers is explained by what it showed before.
             silent = [
-                case.name for case in asked.cases if case.name in self._hosts and wants.is_silent_host(facts, case.name)
+                case.name
+                for case in asked.cases
+                if case.name in self._hosts and evidence_needed.is_silent_host(facts, case.name)
             ]
             evidence.hosts.update({name: self._hosts[name] for name in silent})
-            if not asked.wanted.keep:
+            if not asked.needed.keep:
                 evidence.gaps.clear()  # nobody asked for these logs to be kept
             self._timeline.add_evidence(facts.elapsed, evidence)
             self.evidence.add(evidence)

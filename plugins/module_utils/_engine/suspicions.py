@@ -10,7 +10,6 @@ from .._model.evidence import log_keys
 from .._model.facts import KUBELET
 from .._model.finding import Finding, Outlook, Severity, ranked
 from .._model.objects import parse_time
-from .._model.text import one_line
 from .._rulebook.diagnose import causes_of, read_evidence
 from .._rulebook.evidence_needed import gives_logs, is_silent_host
 from .._rules.case import Case
@@ -133,7 +132,7 @@ class Suspicions:
         if record.said and record.said not in record.since:
             self._announcer.milestone(name, f"no longer suspects {record.said[0]}")
         if root:
-            self._announcer.milestone(name, f"suspects {root.code}", one_line(root.wording, 450))
+            self._announcer.milestone(name, f"suspects {root.code}", root.sentence_within(450))
         record.said = key
         said = {"code": root.code, "message": root.sentence} if root else {"code": None}
         self._session.timeline.add(self._session.facts.elapsed, "suspicion", node=name, **said)

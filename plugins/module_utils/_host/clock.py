@@ -59,7 +59,7 @@ def host_clock_off(case: Case) -> Iterator[Finding]:
     finding = of_host(case, message, "On the host: chronyc tracking; chronyc makestep", "clock")
     if case.install:
         yield unless(_may_yet_be_set(case, case.install), finding) if certain_effect else warning(finding)
-    elif any(chain.doubts_the_time(f"{each.quote} {each.evidence}") for each in case.known if each.node == case.name):
+    elif any(chain.doubts_the_time(clue.text) for each in case.known if each.node == case.name for clue in each.clues):
         yield replace(finding, severity=Severity.ERROR)
     else:
         yield finding if clock_is_far_off(case) else replace(finding, variant="slightly")

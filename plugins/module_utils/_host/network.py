@@ -9,10 +9,11 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 
-from .._diagnosis.log_sources import TRAFFIC, symptom
+from .._diagnosis.log_sources import is_of_traffic, steps_of, symptom
 from .._logs import host_output
 from .._model.finding import Finding, Rank, Severity, Stage
 from .._model.install import Install
+from .._model.join_steps import Step
 from .._model.nodes import internal_addresses
 from .._rules.case import Case
 from .._rules.registry import Needs, On, cause, refinement
@@ -85,7 +86,7 @@ def _against_its_own_tunnel(case: Case, mtus: dict[str, int]) -> Iterator[Findin
     for tunnel in _TUNNELS if device in mtus and device not in _TUNNELS else ():
         if (needed := mtus.get(tunnel, 0) + VXLAN) > mtus[device]:
             finding = _too_small(case, device, mtus[device], f"the pod network's {tunnel} (MTU {mtus[tunnel]})", needed)
-            yield replace(finding, severity=Severity.ERROR if seen and seen.code in TRAFFIC else Severity.WARNING)
+            yield replace(finding, severity=Severity.ERROR if is_of_traffic(seen) else Severity.WARNING)
 
 
 def _too_small(case: Case, device: str, mtu: int, network: str, needed: int) -> Finding:
@@ -155,23 +156,27 @@ def host_firewall_on(case: Case) -> Iterator[Finding]:
             **_FIREWALLD,
             "ufw": "ufw status",
             "forwarding": "cat /proc/sys/net/ipv4/ip_forward",
-            "cni-folders": f"ls -la {_CNI_FOLDERS}",
         }
     )
 )
 def with_the_hosts_settings(case: Case, finding: Finding) -> Finding:
     """Settings that are harmless on many hosts, and are the first thing to look at beside this finding."""
     notes = []
-    if finding.code in (*TRAFFIC, "kubelet-unreachable") and finding.code != "traffic-mtu":
+    if {Step.TRAFFIC, Step.SERVING} & set(steps_of(finding)):
         if output(case, "firewalld-state") == "active":
             notes.append("the host's firewall (firewalld) is active")
         if output(case, "ufw").startswith("Status: active"):
             notes.append("the host's firewall (ufw) is active")
-    if finding.code in TRAFFIC and output(case, "forwarding") == "0":
+    if is_of_traffic(finding) and output(case, "forwarding") == "0":
         notes.append("the host does not forward packets (net.ipv4.ip_forward is 0)")
-    if finding.code == "cni-not-configured" and (path := _cni_file(output(case, "cni-folders"))):
-        notes.append(f"the host has {path}, so restart the container runtime, or check which folder it reads")
-    return replace(finding, notes=tuple(dict.fromkeys((*finding.notes, *notes))))
+    return replace(finding, notes=(*finding.notes, *notes))
+
+
+@refinement(Needs(host_commands={"cni-folders": f"ls -la {_CNI_FOLDERS}"}), of="cni-not-configured")
+def with_the_file_that_is_there(case: Case, finding: Finding) -> Finding:
+    path = _cni_file(output(case, "cni-folders"))
+    note = f"the host has {path}, so restart the container runtime, or check which folder it reads"
+    return replace(finding, notes=(*finding.notes, note)) if path else finding
 
 
 def _cni_file(listing: str) -> str:

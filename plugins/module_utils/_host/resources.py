@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from .._diagnosis.log_sources import NOT_JOINED, symptom
+from .._diagnosis.log_sources import has_not_joined, symptom
 from .._logs import host_output
 from .._logs.host_output import GIBIBYTE
 from .._model.finding import Finding, Rank, Severity, Stage
@@ -44,7 +44,7 @@ def host_disk_low(case: Case) -> Iterator[Finding]:
 
     if not case.install:
         seen = symptom(case)
-        is_the_cause = seen is not None and (seen.code in NOT_JOINED or is_true(case.node, "DiskPressure"))
+        is_the_cause = seen is not None and (has_not_joined(seen) or is_true(case.node, "DiskPressure"))
         if disk.free < FULL:
             yield replace(low(""), severity=Severity.ERROR if is_the_cause else Severity.WARNING)
     elif disk.free < LEAST_FOR_AN_INSTALL:

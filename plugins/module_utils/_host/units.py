@@ -1,29 +1,28 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""Why a host's kubelet does not run or does not join: the chain from its journal to the unit or route behind it."""
+"""A host's units as causes: a kubelet that does not run, and other units that have failed."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import shlex
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from .._diagnosis import log_sources as sources
-from .._diagnosis.log_sources import NOT_JOINED, ROOM
-from .._diagnosis.logs import finding_of
-from .._logs import chain
-from .._logs.node_logs import DOWN, KUBELET, RESTARTING, NodeLogs, Obstacle, journal_file
-from .._logs.reading import Clue, Weight, best_first, tell
-from .._model.finding import Finding, Outlook, Rank, Stage
+from .._diagnosis.logs import finding_of, outlook_of
+from .._logs import chain, unit_chain
+from .._logs.node_logs import DOWN, KUBELET, NodeLogs, journal_file
+from .._logs.unit_chain import RESTARTING, Unit
+from .._model.clue import Clue, Weight, best_first
+from .._model.finding import Finding, Outlook, Rank, Severity, Stage
 from .._model.join_steps import Step
-from .._model.names import node_name
+from .._model.text import some
 from .._rules.case import Case
-from .._rules.registry import On, cause, refinement
-from .clock import clock_is_far_off
-from .reach import kubelets_proxy
+from .._rules.registry import CAUSES, Needs, On, cause, refinement, rule
 
 # A kubelet that was never set up is itself a symptom, of a wrong clock or of no way to the API server.
 AFTER_THE_HOSTS_OWN_TROUBLE = Rank(Stage.HOST, 5)
-_ITS_KUBELET = "; its kubelet "
-_NEED_THE_HOSTS_UNITS = (*NOT_JOINED, "node-not-ready", "cni-not-configured", "pod-crash-looping", "pod-not-ready")
+_THIS_BOOT = "journalctl --no-pager -b -o short-iso"
+_STATES = {"failed": "has failed", "activating": "has not finished starting", RESTARTING: "keeps failing"}
 
 
 @cause(
@@ -32,155 +31,133 @@ _NEED_THE_HOSTS_UNITS = (*NOT_JOINED, "node-not-ready", "cni-not-configured", "p
     On.EVIDENCE,
     means="Host: the kubelet's unit is not active. The message quotes its journal, or that of the unit it waits for.",
     advice="Read `hosts/NAME/kubelet.journal` in the bundle.",
+    variants={"not-set-up": AFTER_THE_HOSTS_OWN_TROUBLE},
+    needs=Needs(
+        host_commands={
+            "broken-units": "systemctl status --no-pager --full -n 0 --state=failed,activating '*'",
+            "kubelet-dependencies": "systemctl list-dependencies --plain --no-pager --all kubelet",
+            "boot-warnings.journal": f"{_THIS_BOOT} -n 500 -p warning",
+            "audit.journal": f"{_THIS_BOOT} -n 100 _TRANSPORT=audit _AUDIT_TYPE=1400",  # SELinux's denials
+        }
+    ),
 )
 def kubelet_not_running(case: Case) -> Iterator[Finding]:
     logs = sources.node_logs(case, sources.all_entries(case))
-    state = logs.state(KUBELET)
-    if state not in DOWN:
+    if logs.state(KUBELET) not in DOWN:
         return
-    clues = logs.clues(KUBELET)
-    own = clues[0].text if clues and clues[0].weight < Weight.WARNING_LINE else ""
-    is_not_set_up = not own or chain.lacks_its_files(own)
-    waits = is_not_set_up or chain.failed_on_dependency(logs.latest_start(KUBELET).log)
-    obstacle = None
-    if waits or chain.blames_the_runtime(own):
-        obstacle = logs.obstacle(kubelet_waits=waits, runtime_is_blamed=chain.blames_the_runtime(own))
-    lead, unit = f"the kubelet's unit is {state}", KUBELET
-    if obstacle:
-        lead, unit, clues = f"{lead}, as {_described(obstacle)}", obstacle.unit, obstacle.clues
-        if not clues and chain.blames_the_runtime(own):
-            clues = logs.clues(KUBELET)
-    clues = _with_what_the_host_adds(logs, clues)
-    finding = _about_unit(case, lead, unit, clues, state)
-    if (
-        (clues and clues[0].weight is Weight.KNOWN_CAUSE and not chain.lacks_its_files(clues[0].text))
-        or (obstacle and obstacle.state != "activating")
-        or not is_not_set_up
-    ):
-        yield finding
-    else:  # every host goes through this while it is being set up
-        is_suspect = state == "failed" or bool(obstacle and clues and clues[0].weight <= Weight.ERROR_LINE)
-        yield replace(finding, rank=AFTER_THE_HOSTS_OWN_TROUBLE, outlook=None if is_suspect else Outlook.NORMAL)
+    kubelet = unit_chain.read_unit(logs, KUBELET)
+    said = kubelet.own[0].text if kubelet.weight < Weight.WARNING_LINE else ""
+    has_not_run = not said and not logs.latest_start(KUBELET).has_failed
+    is_not_set_up = has_not_run or chain.lacks_its_files(said)
+    behind = _unit_behind(logs, kubelet, said, is_not_set_up)
+    message = f"the kubelet's unit is {logs.state(KUBELET)}"
+    clues = unit_chain.why_it_fails(logs, behind or kubelet)
+    holding = unit_chain.units_that_hold_up_the_kubelet(logs)
+    is_sure = behind is not None and (unit_chain.is_needed(behind.name) or behind.name in holding)
+    if behind:
+        message += f", {'as' if is_sure else 'and'} {_described(behind)}"
+        clues = clues or tuple(kubelet.own[:1] if chain.blames_the_runtime(said) else ())
+    finding = _about_unit(case, message, behind or kubelet, clues)
+    best = next(iter(best_first(clues)), Clue(""))
+    has_a_cause = best.weight is Weight.KNOWN_CAUSE and not chain.lacks_its_files(best.text)
+    if behind and not is_sure:
+        finding = replace(finding, variant="not-set-up", outlook=Outlook.MAY_HEAL)
+    elif is_not_set_up and not has_a_cause and (not behind or behind.state == "activating"):
+        # Every host goes through this while it is being set up.
+        is_suspect = kubelet.state == "failed" or (behind is not None and best.weight <= Weight.ERROR_LINE)
+        finding = replace(finding, variant="not-set-up", outlook=None if is_suspect else Outlook.NORMAL)
+    yield finding
     yield from _users_own(case, clues)
+
+
+def _unit_behind(logs: NodeLogs, kubelet: Unit, said: str, is_not_set_up: bool) -> Unit | None:
+    if is_not_set_up or chain.failed_on_dependency(logs.latest_start(KUBELET).log):
+        return unit_chain.what_the_kubelet_waits_for(logs, kubelet)
+    if chain.blames_the_runtime(said) or not (said or kubelet.step):
+        return next(iter(unit_chain.broken_needed_units(logs, chain.blames_the_runtime(said))), None)
+    return None
 
 
 @cause(
     "host-unit-failed",
     Rank(Stage.HOST),
     On.EVIDENCE,
-    means="Host: the kubelet runs, and the container runtime or a unit that sets the node up has failed.",
+    means="Host: the kubelet runs, and the runtime, a unit that sets the node up, or a unit that the symptom names or "
+    "that failed in the same moment has failed. Any other failed unit is a warning.",
     advice="Read that unit's journal under `hosts/NAME/` in the bundle.",
 )
 def host_unit_failed(case: Case) -> Iterator[Finding]:
     symptom, logs = sources.symptom(case), sources.node_logs(case, sources.all_entries(case))
-    if not symptom or symptom.code not in _NEED_THE_HOSTS_UNITS or logs.state(KUBELET) in DOWN:
-        return
-    said = [symptom.message, *(clue.text for clue in logs.clues(KUBELET))]
-    obstacle = logs.obstacle(runtime_is_blamed=any(map(chain.blames_the_runtime, said)))
-    if obstacle and (obstacle.clues or obstacle.state != "activating"):
-        clues = _with_what_the_host_adds(logs, obstacle.clues)
-        yield _about_unit(case, _described(obstacle), obstacle.unit, clues, obstacle.state)
+    if symptom and logs.state(KUBELET) not in DOWN and (unit := _unit_behind_the_symptom(case, logs, symptom)):
+        clues = unit_chain.why_it_fails(logs, unit)
+        yield _about_unit(case, _described(unit), unit, clues)
         yield from _users_own(case, clues)
 
 
-@cause(
-    "kubelet-logs-error",
-    Rank(Stage.JOINING),
-    On.EVIDENCE,
-    means="The kubelet has not joined, and logs an error that healthy ones do not, and that is no known failure.",
-    advice="Read the lines around it in the kubelet's journal, which is in the bundle.",
-)
-def kubelet_logs_error(case: Case) -> Iterator[Finding]:
-    """A known failure goes by its own code."""
-    symptom = sources.symptom(case)
-    if not symptom or symptom.code not in NOT_JOINED:
-        return
-    logs = sources.node_logs(case, sources.entries_behind(case, symptom))
-    if logs.state(KUBELET) in DOWN:
-        return
-    clues = _why_it_has_not_joined(logs)
-    if not clues or (clues[0].weight is not Weight.KNOWN_CAUSE and chain.asks_this_host(clues[0].text)):
-        # A static pod may be the kubelet's way to the API server.
-        entries = sources.entries_behind(case, symptom, Step.IMAGES, Step.PODS)
-        clues = _why_it_has_not_joined(replace(logs, entries=entries))
-    if not clues:
-        return
-    best = clues[0]
-    route = _route_note(logs, best)
-    if best.weight is Weight.KNOWN_CAUSE or route:
-        is_the_clocks = chain.doubts_the_time(best.text) and clock_is_far_off(case)
-        rank = AFTER_THE_HOSTS_OWN_TROUBLE if is_the_clocks else Rank(Stage.HOST, 1)
-    else:
-        rank = AFTER_THE_HOSTS_OWN_TROUBLE
-    finding = finding_of(clues, rank, symptom, route)
-    yield replace(finding, object=f"host/{case.name}")
+@rule(On.EVIDENCE, code="host-unit-failed")
+def other_units_failed(case: Case) -> Iterator[Finding]:
+    """Each is worth knowing of. One that is a cause as well is listed only as that, since errors come first."""
+    for unit in unit_chain.other_failed_units(sources.node_logs(case, sources.all_entries(case))):
+        finding = _about_unit(case, _described(unit), unit, unit.own[:1])
+        yield replace(finding, severity=Severity.WARNING, outlook=Outlook.MAY_HEAL)
 
 
-def _why_it_has_not_joined(logs: NodeLogs) -> list[Clue]:
-    known = [clue for clue in logs.clues(logs.runtime) if clue.entry]
-    found = best_first([*logs.clues(KUBELET), *known, *logs.known_of_the_host()])
-    return [clue for clue in found if clue.weight <= Weight.WARNING_LINE]
+def _unit_behind_the_symptom(case: Case, logs: NodeLogs, symptom: Finding) -> Unit | None:
+    failure = sources.failure_of(case, symptom)
+    if {Step.START, Step.NETWORK} & set(sources.steps_of(symptom)):
+        said = [clue.text for clue in (*symptom.clues, *logs.clues(KUBELET))]
+        needed = unit_chain.broken_needed_units(logs, any(map(chain.blames_the_runtime, said)))
+        if needed and (needed[0].own or needed[0].state != "activating"):
+            return needed[0]
+    if not failure.own or failure.own.weight is Weight.KNOWN_CAUSE:
+        return None
+    failed = sorted(unit_chain.other_failed_units(logs), key=lambda unit: unit.weight)
+    named = [unit for unit in failed if unit.is_named_in(failure.own.text)]
+    at_once = [unit for unit in failed if failure.coincides_with(unit.failure.failed_at)]
+    # A unit that the error names may itself have failed on another, and then gives no reason.
+    tied = [*named, *([] if failure.gives_its_reason else at_once)]
+    return min(tied, key=lambda unit: unit.is_silent, default=None)
 
 
 @refinement()
-def with_what_its_kubelet_does(case: Case, finding: Finding) -> Finding:
-    """For a kubelet that runs and logs no error that healthy ones do not."""
-    if finding.code not in ("csr-never-filed", "node-not-registered") or _ITS_KUBELET in finding.message:
+def with_the_failed_units(case: Case, finding: Finding) -> Finding:
+    """Nothing ties them to a symptom that gives no reason, so they are only named."""
+    if case.name not in case.evidence.hosts or finding is not sources.symptom(case):
         return finding
-    logs = sources.node_logs(case, sources.entries_behind(case, finding))
-    if logs.state(KUBELET) != "active" or _why_it_has_not_joined(logs):
+    says_why = CAUSES[finding.code].says_why and not finding.clues
+    if says_why or sources.failure_of(case, finding).gives_its_reason:
         return finding
-    name = node_name(logs.kubelets_name() or logs.said("hostname"))
-    remarks = [clue for clue in logs.clues(KUBELET) if clue.weight is Weight.REMARK]
-    if name not in ("", case.name):
-        said = f"goes by the name {name}"
-    elif remarks:
-        said = f"logs: {tell(remarks, ROOM // 2)}"
-    elif finding.code == "csr-never-filed" and "system:anonymous" in logs.latest_start(KUBELET).log:
-        said = "reaches the API server only as system:anonymous, so it may lack its bootstrap credentials"
-    else:
+    logs = sources.node_logs(case, ())
+    failed = [unit.name for unit in unit_chain.other_failed_units(logs)]
+    if not failed or logs.state(KUBELET) in DOWN or _unit_behind_the_symptom(case, logs, finding):
         return finding
-    return replace(finding, message=f"{finding.message}{_ITS_KUBELET}{said}")
+    return replace(finding, notes=(*finding.notes, f"failed on the host: {some(failed, 2)}"))
 
 
-def _route_note(logs: NodeLogs, clue: Clue) -> str:
-    url = chain.asked_in_vain(clue.text)
-    proxy = kubelets_proxy(logs.said("kubelet-proxy"), url) if url else ""
-    return f"; the kubelet sends this through the proxy {proxy}, as its NO_PROXY lacks that host" if proxy else ""
+def _described(unit: Unit) -> str:
+    result = f" ({unit.result})" if unit.result else ""
+    return f"{unit.name} {_STATES.get(unit.state, f'is {unit.state}')}{result}"
 
 
-def _with_what_the_host_adds(logs: NodeLogs, clues: list[Clue]) -> list[Clue]:
-    """The kernel knows why a program was denied or killed."""
-    denied = any("permission denied" in clue.text.lower() for clue in clues[:1])
-    known = logs.known_of_the_host()
-    causes = [clue for clue in known if clue.entry and clue.entry.stops in (Step.START, Step.ANY)]
-    if clues and clues[0].weight <= Weight.FATAL_LINE and not denied and not chain.lacks_its_files(clues[0].text):
-        causes = []  # it has given its own reason
-    return best_first([*clues[:1], *(logs.selinux_denials() if denied else ()), *clues[1:], *causes])
-
-
-def _described(obstacle: Obstacle) -> str:
-    states = {"failed": "has failed", "activating": "has not finished starting", RESTARTING: "keeps failing"}
-    return f"{obstacle.unit} {states.get(obstacle.state, f'is {obstacle.state}')}"
-
-
-def _about_unit(case: Case, lead: str, unit: str, clues: list[Clue], state: str) -> Finding:
-    commands = f"On the host: systemctl status {unit}; journalctl -u {unit} -n 100"
-    finding = Finding(lead, commands, f"host/{case.name}", state, files=(journal_file(unit),))
-    if not clues:
-        return finding
-    best = clues[0]
-    return replace(
-        finding,
-        message=f"{lead}: {tell(clues, ROOM - len(lead))}",
-        hint=f"{best.entry.advice.rstrip('.')}. {commands}" if best.entry else commands,
-        evidence=best.around,
-        outlook=sources.outlook_of(best, finding),
-        files=tuple(dict.fromkeys([best.file, journal_file(unit)])),
+def _about_unit(case: Case, message: str, unit: Unit, clues: Sequence[Clue]) -> Finding:
+    name, best = shlex.quote(unit.name), next(iter(best_first(clues)), Clue("", around=unit.state))
+    finding = Finding(
+        message,
+        f"{best.known.advice.rstrip('.')}. On the host" if best.known else "On the host",
+        f"host/{case.name}",
+        best.around,
+        command=f"systemctl status {name}; journalctl -u {name} -n 100",
+        clues=tuple(clues),
+        topic=unit.name,
+        files=tuple(dict.fromkeys(filter(None, [best.file, journal_file(unit.name)]))),
     )
+    is_its_own = not best.is_indirect or unit.failure.is_named_in(best)
+    return replace(finding, outlook=outlook_of(best, finding, is_its_own))
 
 
-def _users_own(case: Case, clues: list[Clue]) -> Iterator[Finding]:
+def _users_own(case: Case, clues: Sequence[Clue]) -> Iterator[Finding]:
     """So that the user's own code is among the findings."""
-    if clues and clues[0].entry and clues[0].entry.is_users:
-        yield replace(finding_of(clues, Rank(Stage.ROOT), Finding("")), object=f"host/{case.name}")
+    for best in best_first(clues)[:1]:
+        if best.is_users:
+            found = finding_of([best], Finding(""))
+            yield replace(found, object=f"host/{case.name}", outlook=outlook_of(best, found))

@@ -11,9 +11,10 @@ from functools import partial
 from typing import Any
 
 from .._checks.node.require import PREFIX
-from .._diagnosis.differences import differences
+from .._diagnosis.differences import differences, of_hosts
 from .._engine.investigator import EvidenceLimits
 from .._engine.session import Session
+from .._host.traits import traits_of_hosts
 from .._model.errors import InputError
 from .._model.evidence import RunOnHost
 from .._model.finding import Finding
@@ -138,7 +139,10 @@ class Job:
                 self.folder.missing.append(f"the bundle: {masked_line(repr(error))}")
         failed = [name for name in result.failed_nodes if not result.nodes[name].is_unknown]
         usable = [name for name, node in result.nodes.items() if node.ready and odd_nodes]
-        result.note_differences(differences(session.facts, failed, usable))
+        found, evidence = differences(session.facts, failed, usable), investigator.evidence
+        for name, more in of_hosts(traits_of_hosts(evidence), evidence.peer_host, failed).items():
+            found.setdefault(name, []).extend(more)
+        result.note_differences(found)
         self._name_hosts(result)
         result.conclude(findings, observed)
 

@@ -5,8 +5,12 @@ from __future__ import annotations
 
 import re
 
+from .._model.clue import Clue, Weight
+from .._model.join_steps import Step
+from .error_tree import deciding_part, got_no_answer
 from .lines import read_line
 
+STEPS_OF_A_UNIT = (Step.START, Step.ANY)  # a known failure of any other step stops no unit
 _DEPENDENCY = re.compile(r"Dependency failed for |failed with result 'dependency'")
 _RUNTIME = re.compile(
     r"(?i)(?:crio|containerd|cri-dockerd|dockershim)\.sock|container runtime is down|validate CRI v1"
@@ -23,7 +27,45 @@ _TOLD_TO_STOP = re.compile(
 # Go names the URL only where no reply came from the server itself.
 _API_REQUEST = re.compile(r"(https://[^\s/\"\\]+)/(?:apis?/|healthz|version)")
 _CERTIFICATE_TIME = re.compile(r"(?i)not yet valid|has expired|used before issued")
+_SAYS_NOTHING = re.compile(
+    r"name is reserved|no error message|is closing|(?:exit (?:status|code):? \d+|signal: \w+|unknown error)\W*$"
+)
+_REMOTE_ADDRESS = re.compile(r"dial tcp(?! (?:127\.|\[::1\]|localhost))")
+_OF_THE_NETWORK = re.compile(r"(?i)NetworkManager|\bIPv[46]\b|\baddress\b|\blookup\b|\blink\b")
+_OF_A_CONTAINER = re.compile(r"(?i)(?:create|start|run)(?:container|podsandbox)|container (?:creat|start)|\bpod=")
 LAST_LINES = 30
+
+
+def gives_a_reason(clue: Clue) -> bool:
+    """The chain ends here: the line says why, and points to nothing else."""
+    if lacks_its_files(clue.text):
+        return False
+    is_an_error = not clue.known and clue.weight <= Weight.ERROR_LINE
+    points_on = is_vague(clue.text) or was_denied(clue.text) or blames_the_runtime(clue.text)
+    return clue.weight is Weight.KNOWN_CAUSE or (is_an_error and not points_on)
+
+
+def is_vague(line: str) -> bool:
+    """Something did not answer, or ended without a word: look at that."""
+    deciding = deciding_part(line)
+    return got_no_answer(deciding) or _SAYS_NOTHING.search(deciding) is not None
+
+
+def was_denied(line: str) -> bool:
+    """Look at SELinux's denials."""
+    return "permission denied" in line.lower()
+
+
+def blames_the_network(line: str) -> bool:
+    return _REMOTE_ADDRESS.search(line) is not None
+
+
+def concerns_the_network(line: str) -> bool:
+    return _OF_THE_NETWORK.search(line) is not None
+
+
+def is_about_a_container(line: str) -> bool:
+    return _OF_A_CONTAINER.search(line) is not None
 
 
 def failed_on_dependency(journal: str) -> bool:

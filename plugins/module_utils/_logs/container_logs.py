@@ -7,10 +7,11 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
+from .._model.clue import Clue, Weight, best_first
 from .._model.known_failure import KnownFailure, Where
 from . import chain
-from .reading import Clue, Weight, as_clue, best_first, found_in, known_clues, read_log
-from .telling import last_words, telling_lines
+from .error_lines import error_lines, last_words
+from .reading import as_clue, clue_of, found_in, indirect, known_clues, read_log
 from .templates import templates_of
 
 KILLED_BY_SIGNAL = (137, 143)  # SIGKILL and SIGTERM, as exit codes
@@ -32,47 +33,59 @@ class ContainerLogs:
     events: Sequence[str] = ()  # the pod's, as "reason: message", the oldest first
     siblings: Mapping[str, str] = field(default_factory=dict)  # the logs of the pod's other containers
     peer_log: str = ""  # of the same container on a healthy node
-    names: Sequence[str] = ()  # of the two nodes
+    peer_siblings: Mapping[str, str] = field(default_factory=dict)
+    names: tuple[str, ...] = ()  # of the two nodes
 
     def clues(self, entries: Sequence[KnownFailure]) -> list[Clue]:
-        peer = templates_of(self.peer_log, self.names)
-        readings = (read_log(log, Where.CONTAINER, entries, self.has_ended, peer, self.names) for log in self.logs)
+        """The best first."""
+        readings = (
+            read_log(log, Where.CONTAINER, entries, self.has_ended, self.peer_log, self.names) for log in self.logs
+        )
         own = next((found for found in readings if found), [])
-        # The kubelet's back-off and the probes follow from a failure. Other events may be its cause.
-        events = known_clues("\n".join(self.events), Where.EVENT, entries)
-        others = "\n".join(event for event in self.events if not event.startswith(("BackOff: ", "Unhealthy: ")))
-        beside = found_in(read_log(others, Where.EVENT, (), has_ended=False), "an event")
-        for name, log in self.siblings.items():
-            beside += found_in(read_log(log, Where.CONTAINER, entries, has_ended=False), f"container {name}")
+        events = found_in(known_clues("\n".join(self.events), Where.EVENT, entries), "an event")
         outside = self._why_it_was_stopped() if self.has_ended else self._why_it_is_not_ready()
-        known_beside = [clue for clue in beside if clue.weight is Weight.KNOWN_CAUSE]
-        found = best_first([*own, *found_in(events, "an event"), *known_beside, *outside])
+        found = best_first([*own, *events, *outside])
+        if found and chain.gives_a_reason(found[0]):
+            return found
+        beside = self._beside(entries)
+        found = best_first([*found, *(clue for clue in beside if clue.weight is Weight.KNOWN_CAUSE)])
         if found and found[0].weight <= Weight.WARNING_LINE:
             return found
         errors_beside = [clue for clue in beside if clue.weight <= Weight.ERROR_LINE]
-        return best_first([*errors_beside, *self._last_resort(peer, has_own=bool(own)), *found])
+        return best_first([*errors_beside, *self._last_resort(has_own=bool(own)), *found])
 
-    def _last_resort(self, peer: frozenset[str], has_own: bool) -> list[Clue]:
+    def _beside(self, entries: Sequence[KnownFailure]) -> list[Clue]:
+        """What the pod's other events and containers say. The back-off and the probes only follow from a failure."""
+        others = "\n".join(event for event in self.events if not event.startswith(("BackOff: ", "Unhealthy: ")))
+        found = found_in(read_log(others, Where.EVENT, (), has_ended=False), "an event")
+        for name, log in self.siblings.items():
+            clues = read_log(log, Where.CONTAINER, entries, False, self.peer_siblings.get(name, ""), self.names)
+            found += indirect(found_in(clues, f"container {name}"))
+        return found
+
+    def _last_resort(self, has_own: bool) -> list[Clue]:
         """What every container logs for a while can still be where this one is stuck."""
+        peer = templates_of(self.peer_log, self.names)
         for log in self.logs:
-            routine = [each for each in telling_lines(log, self.has_ended, peer, self.names, True) if each.gives_reason]
+            lines = error_lines(log, self.has_ended, peer, self.names, with_routine=True)
+            routine = [each for each in lines if each.gives_reason]
             if found := routine or (last_words(log) if self.has_ended and not has_own else []):
                 return [replace(clue, weight=max(clue.weight, Weight.REMARK)) for clue in map(as_clue, found[:1])]
         return []
 
     def _why_it_was_stopped(self) -> list[Clue]:
         if self.exit_reason == "OOMKilled":
-            said = "the kernel killed it for want of memory (OOMKilled)"
-            return [Clue(said, Weight.FATAL_LINE, said, "its status")]
+            return [clue_of("the kernel killed it for want of memory (OOMKilled)", Weight.FATAL_LINE, "its status")]
         was_told = self.exit_code in KILLED_BY_SIGNAL or any(map(chain.was_told_to_stop, self.logs[:1]))
         reasons = [event for event in self.events if _WHY_IT_WAS_STOPPED.search(event)]
         # A program that ends by itself also fails its probes and has its sandbox made anew.
         weight = Weight.FATAL_LINE if was_told else Weight.FAINT_LINE
         latest = [f"{event} {_SANDBOX_CHANGED}" if "sandbox changed" in event else event for event in reasons[-1:]]
-        return [Clue(event, weight, "\n".join(reasons[-5:]), "an event") for event in latest]
+        return [replace(clue_of(event, weight, "an event"), around="\n".join(reasons[-5:])) for event in latest]
 
     def _why_it_is_not_ready(self) -> list[Clue]:
         probes = [event.removeprefix("Unhealthy: ") for event in self.events if event.startswith("Unhealthy: ")]
-        telling = [probe for probe in probes if not _BARE_PROBE.search(probe)]
-        weight = Weight.ERROR_LINE if telling else Weight.FAINT_LINE
-        return [Clue(probe, weight, "\n".join(probes[-5:]), "an event") for probe in (telling or probes)[-1:]]
+        with_reason = [probe for probe in probes if not _BARE_PROBE.search(probe)]
+        weight = Weight.ERROR_LINE if with_reason else Weight.FAINT_LINE
+        latest = (with_reason or probes)[-1:]
+        return [replace(clue_of(probe, weight, "an event"), around="\n".join(probes[-5:])) for probe in latest]

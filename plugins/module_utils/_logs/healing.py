@@ -6,13 +6,25 @@ from __future__ import annotations
 import re
 from functools import cached_property
 
-from .lines import time_of
+from .._model.objects import parse_time
+from .lines import last_time_in, seconds_between, time_of
 
 # The slowest retry on a node is the kubelet's five minutes between two pulls or two restarts.
 QUIET_SECONDS = 600.0
 _NO_CONNECTION = re.compile(r"dial tcp|no such host|x509: |proxyconnect|i/o timeout|TLS handshake|Client\.Timeout|EOF")
 _TO_THE_API = re.compile(r"https://[^\s/]+/(?:apis?/|healthz|version)")
 _API_ANSWERED = ("is forbidden: ", ": Unauthorized", "Successfully registered node", "was previously registered")
+_KUBELETS_STAMP = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d+(?:Z|[+-]\d\d:\d\d)(?= )")
+
+
+def written_since(log: str, moment: float) -> str:
+    """The part of a container's log from then on, by the stamp that the kubelet puts before each line."""
+    lines = log.split("\n")
+    for number in reversed(range(len(lines))):
+        stamp = _KUBELETS_STAMP.match(lines[number])
+        if stamp and (parse_time(stamp[0]) or moment) < moment:
+            return "\n".join(lines[number + 1 :])
+    return log
 
 
 class Healing:
@@ -25,8 +37,7 @@ class Healing:
 
     def has_stopped(self, number: int) -> bool:
         """The program has gone on logging for long since that line, on which the error was last seen."""
-        seen = time_of(self.lines[number])
-        return seen is not None and self._end is not None and self._end - seen > QUIET_SECONDS
+        return (seconds_between(time_of(self.lines[number]), self._end) or 0.0) > QUIET_SECONDS
 
     def was_answered(self, number: int) -> bool:
         """The API server could not be reached, and has since replied, if only with a refusal."""
@@ -35,8 +46,7 @@ class Healing:
 
     @cached_property
     def _end(self) -> float | None:
-        times = (time_of(line) for line in reversed(self.lines[-20:]))
-        return next((time for time in times if time is not None), None)
+        return last_time_in(self._log)
 
     @cached_property
     def _last_answer(self) -> int:

@@ -15,7 +15,6 @@ CURL_FAILURES = (5, CURL_UNRESOLVED, CURL_REFUSED, 28, 35, 52, 56)
 GETENT_NOT_FOUND = 2
 Address = Union[ipaddress.IPv4Interface, ipaddress.IPv6Interface]
 
-_UNIT = r"[\w@:.\\-]+\.(?:service|mount|socket)"
 _LINK = re.compile(r"^\d+: ([^\s:@]+)(?:@\S+)?:? .*?\bmtu (\d{1,6})", re.M)
 _DISK = re.compile(r"^\S+ +([\d.]+[KMGTP]?) +[\d.]+[KMGTP]? +([\d.]+[KMGTP]?) +(?:\d+%|-) +(/.*)$", re.M)
 
@@ -40,15 +39,6 @@ def is_address(host: str) -> bool:
 def clock_seconds(output: str) -> float | None:
     """`date +%s` drops the fraction of the second."""
     return int(output) + 0.5 if re.fullmatch(r"[0-9]{1,12}", output) else None
-
-
-def failed_units(listing: str) -> list[str]:
-    return re.findall(rf"^\W*?({_UNIT}) .*\bfailed\b", listing, re.M)
-
-
-def starting_units(jobs: str) -> list[str]:
-    """Those that `systemctl list-jobs` shows as running, and so as holding up the ones that wait."""
-    return re.findall(rf"({_UNIT}) +start +running", jobs)
 
 
 def variables(output: str) -> dict[str, str]:

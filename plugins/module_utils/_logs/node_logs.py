@@ -5,20 +5,23 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import NamedTuple
+from dataclasses import dataclass, field, replace
 
+from .._model.clue import Clue, Weight, best_first
 from .._model.known_failure import KnownFailure, Where
-from . import chain, host_output
-from .reading import Clue, Weight, as_clue, best_first, found_in, known_clues, read_log
-from .starts import LatestStart, latest_start
-from .telling import last_words
-from .templates import templates_of
+from .._model.shorten import both_ends
+from . import systemd
+from .error_lines import last_words
+from .lines import LONGEST_LINE, read_line
+from .noise import is_filler, is_routine
+from .reading import as_clue, clue_of, found_in, known_clues, read_log
+from .starts import LatestStart, latest_start, since_last_progress
+from .templates import template, templates_of
+from .ties import without_other_pods
 
 KUBELET = "kubelet"
 RUNTIMES = ("crio", "containerd")
 DOWN = ("inactive", "failed", "activating", "deactivating", "unknown")
-RESTARTING = "auto-restart"  # a unit that is activating again after a failure
 # The units that prepare an OpenShift host for its kubelet.
 SET_UP_UNITS = (
     "machine-config-daemon-pull",
@@ -26,20 +29,12 @@ SET_UP_UNITS = (
     "nodeip-configuration",
     "ovs-configuration",
 )
-_NEEDED_UNITS = (*SET_UP_UNITS, "ovsdb-server", "ovs-vswitchd", "openvswitch", "NetworkManager")
-# These fail on healthy hosts too, and nothing of a node depends on them.
-_HARMLESS_UNITS = re.compile(r"wait-online|kdump|makecache|rhsm|insights|logrotate|fwupd|motd|^user@|^sshd@|^apt-")
 _NO_ENTRIES = re.compile(r"(?:(?:-- .* --|No journal files were .*)\s*)*")
 _REGISTERS_AS = re.compile(r'(?:Attempting to register node(?: |" node=")|node \\?"(?=\S+" not found))([\w.-]+)')
-_DENIED_TO_THE_NODE = re.compile(r"^.*\bdenied\b.*(?:kube|crio|containerd|runc|crun|conmon|container_t).*$", re.M)
-
-
-class Obstacle(NamedTuple):
-    """A unit that failed or hangs, and what its journal says."""
-
-    unit: str
-    state: str
-    clues: list[Clue]
+# Texts that are about the whole host, each with its name in a sentence.
+_OF_THE_KERNEL = {"selinux-denials": "SELinux", "audit.journal": "SELinux", "kernel.journal": "the kernel"}
+_OF_THE_WHOLE_HOST = {**_OF_THE_KERNEL, "boot-warnings.journal": "the host"}  # these are of any program
+_DENIAL = re.compile(r"avc: +(denied\b.*)")
 
 
 @dataclass(frozen=True)
@@ -48,19 +43,31 @@ class NodeLogs:
     entries: Sequence[KnownFailure]
     outputs: Mapping[str, str] = field(default_factory=dict)  # of the host's commands
     journals: Mapping[str, str] = field(default_factory=dict)  # by unit, from the API server or a must-gather
-    peer_journals: Mapping[str, str] = field(default_factory=dict)  # of a healthy node
-    only_pod: str = ""  # as namespace/name; the kubelet's lines about other pods are then left out
+    peers: tuple[str, ...] = ()  # the healthy nodes that the next two are of
+    peer_outputs: Mapping[str, str] = field(default_factory=dict)
+    peer_journals: Mapping[str, str] = field(default_factory=dict)
+    pods: tuple[str, ...] = ()  # how the names of the pods that matter start; lines about other pods are left out
 
     def said(self, name: str) -> str:
         return self.outputs.get(name, "")
+
+    @property
+    def failed_units(self) -> list[str]:
+        return systemd.failed_units(self.said("failed-units"))
+
+    @property
+    def failed_on_the_peer(self) -> list[str]:
+        return systemd.failed_units(self.peer_outputs.get("failed-units", ""))
+
+    @property
+    def starting_units(self) -> list[str]:
+        return systemd.starting_units(self.said("jobs"))
 
     def state(self, unit: str) -> str:
         """As systemd calls it, or nothing where the host did not say."""
         if f"{unit}-state" in self.outputs:
             return self.said(f"{unit}-state")
-        if unit in self._units(host_output.failed_units(self.said("failed-units"))):
-            return "failed"
-        return "activating" if unit in self._units(host_output.starting_units(self.said("jobs"))) else ""
+        return "failed" if unit in self.failed_units else "activating" if unit in self.starting_units else ""
 
     def journal(self, unit: str) -> str:
         """The host's own copy is the newer one."""
@@ -74,36 +81,44 @@ class NodeLogs:
         return latest_start(self.journal(unit), self.state(unit) not in DOWN, is_active_at_once=unit == KUBELET)
 
     def clues(self, unit: str) -> list[Clue]:
+        """What the unit says of its latest start, the best first."""
         start = self.latest_start(unit)
-        place = Where.KUBELET if unit == KUBELET else Where.RUNTIME if unit in RUNTIMES else Where.UNIT
         has_ended = start.has_failed or self.state(unit) in DOWN
-        peer = templates_of(self.peer_journals.get(unit, ""))
-        found = read_log(self._without_other_pods(start.log), place, self.entries, has_ended, peer, [self.name])
+        found = self._read(unit, start.log, has_ended)
         if not found and (start.has_failed or (has_ended and unit != KUBELET)):
             found = [as_clue(each) for each in last_words(start.log)]
-        file = journal_file(unit) if journal_file(unit) in self.outputs else ""
-        return found_in(found, "the kubelet" if unit == KUBELET else unit, file)
+        return self._from(unit, found)
+
+    def recent_clues(self, unit: str) -> list[Clue]:
+        """For a node that has joined. A line that the catalogue lacks counts only since the node's last progress."""
+        recent = self._read(unit, since_last_progress(self.latest_start(unit).log), has_ended=False)
+        known = [clue for clue in self.clues(unit) if clue.known]
+        return best_first([*known, *self._from(unit, [clue for clue in recent if not clue.known])])
 
     def known_of_the_host(self) -> list[Clue]:
-        """What the catalogue finds in texts that are mostly about other things, so that no guess is made from them."""
-        found: list[Clue] = []
-        for origin, file, text, place in (
-            ("the kernel", "kernel.journal", self.journal("kernel"), Where.KERNEL),
-            ("SELinux", "selinux-denials", self.said("selinux-denials"), Where.KERNEL),
+        """What the catalogue finds in the logs of the kernel, and of what sets up the host and its network."""
+        texts = [
+            *((origin, file, self.said(file), Where.KERNEL) for file, origin in _OF_THE_KERNEL.items()),
+            ("the kernel", "", self.journals.get("kernel", ""), Where.KERNEL),
             ("NetworkManager", "NetworkManager.journal", self.latest_start("NetworkManager").log, Where.UNIT),
             ("cloud-init", "cloud-init", self.said("cloud-init"), Where.COMMAND),
-        ):
-            found += found_in(known_clues(text, place, self.entries, has_ended=False), origin, file)
+        ]
+        found: list[Clue] = []
+        for origin, file, text, where in texts:
+            clues = known_clues(text, where, self.entries, False, self.peer_outputs.get(file, ""), self._names)
+            found += found_in(clues, origin, file)
         return best_first(found)
 
-    def selinux_denials(self) -> list[Clue]:
-        """Those that hit a node's programs. They matter beside "permission denied", or where a program says nothing."""
-        return [
-            Clue(line[line.find("denied") :], Weight.ERROR_LINE, line, "SELinux", file)
-            for file in ("selinux-denials", "kernel.journal")
-            for line in _DENIED_TO_THE_NODE.findall(self.said(file))[-1:]
-            if "permissive=1" not in line
-        ]
+    def complaints_of_the_host(self) -> list[Clue]:
+        """Each denial, and each line of failure from the kernel or among the boot's warnings, the latest first."""
+        found: list[Clue] = []
+        for file, origin in _OF_THE_WHOLE_HOST.items():
+            harmless = templates_of(self.peer_outputs.get(file, ""), self._names)
+            for raw in reversed(self.said(file).split("\n")):
+                if (clue := _complaint(raw)) and template(read_line(raw).text, self._names) not in harmless:
+                    line = both_ends(raw, LONGEST_LINE)
+                    found.append(replace(clue, logged=line, around=line, origin=origin, file=file))
+        return found
 
     def kubelets_name(self) -> str:
         """The name under which it tries to register, where its journal says."""
@@ -112,50 +127,37 @@ class NodeLogs:
     @property
     def runtime(self) -> str:
         """The one that runs, else the one that tried to, else the one that the journals speak of."""
-        for wanted in (("active",), ("failed", "activating")):
-            if len(found := [unit for unit in RUNTIMES if self.state(unit) in wanted]) == 1:
+        for states in (("active",), ("failed", "activating")):
+            if len(found := [unit for unit in RUNTIMES if self.state(unit) in states]) == 1:
                 return found[0]
         spoken = self.journal("crio")[-2000:] + self.journal(KUBELET)[-2000:]
         return "containerd" if "containerd" in self.journals or "containerd" in spoken else "crio"
 
-    def obstacle(self, kubelet_waits: bool = False, runtime_is_blamed: bool = False) -> Obstacle | None:
-        """The broken unit whose journal explains most. Any unit may be the one if the `kubelet_waits` for another."""
-        needed = [self._obstacle(unit) for unit in _NEEDED_UNITS if self._is_broken(unit)]
-        state = self.state(self.runtime)
-        has_failed = state != "active" and self.latest_start(self.runtime).has_failed
-        if has_failed or state in ("failed", "activating") or (runtime_is_blamed and state in DOWN):
-            needed.append(self._obstacle(self.runtime))
-        # A unit that failed on a dependency is one more link of the chain.
-        ends = [each for each in needed if not chain.failed_on_dependency(self.latest_start(each.unit).log)]
-        if kubelet_waits and all(chain.gives_only_the_exit(clue.text) for each in ends for clue in each.clues):
-            ends += [self._obstacle(unit) for unit in self._other_broken_units()]
-        return min(ends or needed, key=lambda each: each.clues[0].weight if each.clues else len(Weight), default=None)
+    def _read(self, unit: str, log: str, has_ended: bool) -> list[Clue]:
+        where = Where.KUBELET if unit == KUBELET else Where.RUNTIME if unit in RUNTIMES else Where.UNIT
+        if where is not Where.UNIT:
+            log = without_other_pods(log, self.pods, self.name)
+        peer = self.peer_outputs.get(journal_file(unit)) or self.peer_journals.get(unit, "")
+        return read_log(log, where, self.entries, has_ended, peer, self._names)
 
-    def _obstacle(self, unit: str) -> Obstacle:
-        state = self.state(unit) or "failed"
-        if state == "activating" and self.latest_start(unit).has_failed:
-            state = RESTARTING
-        return Obstacle(unit, state, self.clues(unit))
+    @property
+    def _names(self) -> tuple[str, ...]:
+        return self.name, *self.peers
 
-    def _is_broken(self, unit: str) -> bool:
-        return bool(self.state(unit)) or self.latest_start(unit).has_failed
-
-    def _other_broken_units(self) -> list[str]:
-        listed = [*host_output.starting_units(self.said("jobs")), *host_output.failed_units(self.said("failed-units"))]
-        known = (KUBELET, *RUNTIMES, *_NEEDED_UNITS)
-        return [unit for unit in self._units(listed) if unit not in known and not _HARMLESS_UNITS.search(unit)]
-
-    def _without_other_pods(self, log: str) -> str:
-        if not self.only_pod:
-            return log
-        name = self.only_pod.partition("/")[2]
-        return "\n".join(line for line in log.split("\n") if ' pod="' not in line or name in line)
-
-    @staticmethod
-    def _units(names: list[str]) -> list[str]:
-        return [name.removesuffix(".service") for name in names]
+    def _from(self, unit: str, clues: list[Clue]) -> list[Clue]:
+        file = journal_file(unit) if journal_file(unit) in self.outputs else ""
+        return found_in(clues, "the kubelet" if unit == KUBELET else unit, file)
 
 
 def journal_file(unit: str) -> str:
     """Among the host's files. The two runtimes share one."""
     return "crio.journal" if unit in RUNTIMES else f"{unit}.journal"
+
+
+def _complaint(raw: str) -> Clue | None:
+    line = read_line(raw)
+    if denial := _DENIAL.search(line.text):
+        return None if "permissive=1" in raw else clue_of(denial[1], Weight.ERROR_LINE)
+    if line.speaks_of_failure and not is_filler(line) and not is_routine(line):
+        return clue_of(line.text, Weight.WARNING_LINE)
+    return None

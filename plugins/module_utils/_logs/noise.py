@@ -14,6 +14,7 @@ _OF_HEALTHY_JOINS = (
     r"system:anonymous",
     r"nodes? \W{0,3}[\w.-]+\W{0,3} not found",
     r"node not found|nodes have not yet been read|node has not been synced",
+    r"reached backoff limit, still unable to rotate certs|unable to read existing bootstrap client config",
     r"no valid client certificate is found|certificate request was not signed|no serving certificate available",
     # Until the network plugin runs.
     r"network is not ready|networkpluginnotready|no cni configuration|cni plugin not initialized|cni config uninit",
@@ -34,6 +35,7 @@ _OF_HEALTHY_JOINS = (
     r"unable to find data for container /|kubelet nodes not sync|failed to retrieve checkpoint",
     r"failed to find cgroups of kubelet|failed to set rlimit|source for oom detection|failed to ensure state",
     r"failed to ensure process in container with oom score|registration of the \w+ container factory failed",
+    r"removestalestate|couldn't get (?:secret|configmap) \S+ (?:secret|configmap) \S+ not found",
     # Optional parts that a host does not have.
     r"deprecated|feature gate|flexvolume plugin directory|unknown method runtimeconfig|clean\.shutdown",
     r"skip (?:loading )?plugin|devmapper|failed to decode the keys|failed to parse the outpost arn",

@@ -19,6 +19,7 @@ _FAILED = re.compile(
 )
 _ENDED = re.compile(r"^Stopped |Failed with result|: Succeeded\.|Deactivated successfully|Dependency failed")
 _KUBELET_IS_UP = re.compile(r'\] "?(?:Started kubelet|Attempting to register node|Successfully registered node)')
+_PROGRESS = ("Successfully registered node", "was previously registered", 'event="NodeReady"', "just became ready")
 
 
 @dataclass
@@ -45,6 +46,12 @@ def latest_start(journal: str, is_active: bool, is_active_at_once: bool = False)
     if follows_failure and (not is_active or (is_active_at_once and _has_said_nothing(log))):
         return LatestStart(journal[earlier[-1].position :], has_failed=True)
     return LatestStart(log, last.has_failed)
+
+
+def since_last_progress(log: str) -> str:
+    """What the kubelet logged before its node registered or became Ready did not stop that."""
+    position = max(log.rfind(words) for words in _PROGRESS)
+    return log[log.rfind("\n", 0, position) + 1 :] if position >= 0 else log
 
 
 def _has_said_nothing(log: str) -> bool:

@@ -6,6 +6,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 
 from .lines import Level, Line, read_line
 
@@ -55,6 +56,11 @@ def kinds_of_line(log: str, up_to: Level = Level.REMARK, names: Iterable[str] = 
     return list(kinds.values())
 
 
+@lru_cache(maxsize=32)  # one peer serves many nodes
+def _complaints(log: str) -> list[str]:
+    return [kind.line.text for kind in kinds_of_line(log)]
+
+
 def templates_of(log: str, names: Iterable[str] = ()) -> frozenset[str]:
     """What a healthy peer complains of, to hold against another node's log."""
-    return frozenset(kind.template for kind in kinds_of_line(log, names=names))
+    return frozenset(template(text, names) for text in _complaints(log))

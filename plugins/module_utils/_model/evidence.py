@@ -37,7 +37,7 @@ class HostEvidence(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Wanted:
+class EvidenceNeeded:
     """What to collect."""
 
     seconds: float
@@ -62,6 +62,7 @@ class Evidence:
     hosts: dict[str, HostEvidence] = field(default_factory=dict)
     peer_of: dict[LogKey, LogKey] = field(default_factory=dict)  # the same container on a healthy node
     peer_node: str = ""  # a healthy node, whose journals are among `journals`
+    peer_host: str = ""  # a usable node of this run, whose host is among `hosts`
     clock_offset: float = 0.0  # the API server's clock less the controller's
     lists: dict[Stream, list[Obj]] = field(default_factory=dict)
     absent: set[Stream] = field(default_factory=set)
@@ -77,6 +78,7 @@ class Evidence:
         self.hosts.update(other.hosts)
         self.peer_of.update(other.peer_of)
         self.peer_node = other.peer_node or self.peer_node
+        self.peer_host = other.peer_host or self.peer_host
         self.lists.update(other.lists)
         self.absent |= other.absent
         self.gaps += other.gaps

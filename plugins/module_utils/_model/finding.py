@@ -8,11 +8,14 @@ from dataclasses import dataclass
 from enum import IntEnum
 from typing import NamedTuple
 
+from .clue import Clue, Weight, best_first, best_weight
 from .objects import Obj, text
+from .shorten import shortened
 from .text import Named, natural, one_line, some
+from .wording import worded
 
 BEFORE_RUN = " (began before this run)"
-LONGEST_HEADLINE = 599
+LONGEST_HEADLINE, LONGEST_SENTENCE, LONGEST_QUOTE = 599, 725, 240
 
 
 class Stage(IntEnum):
@@ -67,7 +70,10 @@ _SEVERITY_ORDER = {severity: position for position, severity in enumerate(Severi
 
 @dataclass(frozen=True)
 class Finding:
-    """A rule gives what it found. What it leaves out, such as the code and the rank, comes from its declaration."""
+    """A cause (its code), its subject (node, object, pod and container) and its clues. `sentence` words them.
+
+    A rule gives what it found. What it leaves out, such as the code and the rank, comes from its declaration.
+    """
 
     message: str
     hint: str = ""
@@ -77,9 +83,9 @@ class Finding:
     code: str = ""
     command: str = ""  # the next one to run. The diagnosis ends the hint with it
     quote: str = ""  # the cluster's own words, such as an event's, which follow the message
+    clues: tuple[Clue, ...] = ()  # the lines that explain it, which the diagnosis adds; `quote` is among them
     notes: tuple[str, ...] = ()  # further clauses, which end the sentence
     rank: Rank | None = None
-    explained: int = 0  # how well its log explains it, which orders findings of one rank; the lowest leads
     node: str | None = None
     check: str = ""
     severity: Severity = Severity.ERROR
@@ -92,6 +98,7 @@ class Finding:
     elsewhere: bool = False
     before_run: bool = False
     files: tuple[str, ...] = ()  # evidence in the bundle, from the run's folder
+    is_worded: bool = False  # it was read from a report, whose message is the whole sentence
     # Only an audit sets these:
     accepted: Obj | None = None  # its reason, and until when
     new: bool | None = None  # whether the baseline lacks it
@@ -104,15 +111,14 @@ class Finding:
         known["severity"] = Severity(data.get("severity", "error"))
         known["outlook"] = Outlook(data["outlook"]) if data.get("outlook") else None
         known["files"] = tuple(data.get("files", ()))
-        # `sentence` adds this note again, behind whatever a rule appends.
-        known["message"] = text(data, "message").removesuffix(BEFORE_RUN)
-        return cls(**known)
+        return cls(text(data, "message"), quote=text(data, "quote"), is_worded=True, **known)
 
     def as_dict(self) -> Obj:
         return {
             **{name: getattr(self, name) for name in _WRITTEN_AS_THEY_ARE},
             **{name: getattr(self, name) for name in _OF_AUDITS if getattr(self, name) is not None},
             "message": self.sentence,
+            "quote": self.deciding_line,
             "rank": self.rank.number if self.rank else 0,
             "variety": self.variant,
             "severity": self.severity.value,
@@ -121,13 +127,22 @@ class Finding:
         }
 
     @property
-    def wording(self) -> str:
-        said = f"{self.message}: {self.quote}" if self.quote else self.message
-        return one_line("; ".join([said, *self.notes]), 700)
+    def sentence(self) -> str:
+        return self.sentence_within(LONGEST_SENTENCE)
+
+    def sentence_within(self, limit: int) -> str:
+        if self.is_worded:
+            return shortened(self.message, limit)
+        ending = BEFORE_RUN if self.before_run else ""
+        return worded(self.message, self._quoted, self.notes, limit - len(ending)) + ending
 
     @property
-    def sentence(self) -> str:
-        return self.wording + BEFORE_RUN if self.before_run else self.wording
+    def deciding_line(self) -> str:
+        return next((shortened(clue.text, LONGEST_QUOTE, clue.reason) for clue in best_first(self._quoted)), "")
+
+    @property
+    def _quoted(self) -> tuple[Clue, ...]:
+        return self.clues or ((Clue(self.quote),) if self.quote else ())
 
     @property
     def stage(self) -> Stage:
@@ -138,10 +153,11 @@ class Finding:
         return self.stage is Stage.ACCESS
 
     @property
-    def position(self) -> tuple[int, Stage, Rank, int, str]:
-        """The key by which findings are ordered."""
+    def position(self) -> tuple[int, Stage, Rank, Weight, str]:
+        """The key by which findings are ordered. Of two with one rank, the one that says why leads."""
         stage, rank = Stage.ELSEWHERE if self.elsewhere else self.stage, self.rank or Rank(self.stage)
-        return _SEVERITY_ORDER[self.severity], stage, rank, self.explained, natural(self.node or "")
+        weight = best_weight(clue for clue in self.clues if not clue.is_indirect)
+        return _SEVERITY_ORDER[self.severity], stage, rank, weight, natural(self.node or "")
 
 
 _WRITTEN_AS_THEY_ARE = (
@@ -197,17 +213,21 @@ def headline(findings: list[Finding], failed: Iterable[str], ending: str = "") -
     for name, root in sorted(root_causes(findings, failed).items(), key=lambda pair: pair[1].position):
         groups.setdefault(_cause_of(root), (root, []))[1].append(name)
     causes = list(groups.values()) or [(each, []) for each in findings[:1]]
-    parts = [f"{root.code}: {root.sentence}" for root, _ in causes[:3]]
-    for position, (_, names) in enumerate(causes[:3]):
-        if names:
-            parts[position] = f"{some(names, 1 if len(some(names)) > 120 else 3)}: {parts[position]}"
+    shown = causes[:3]
     while True:
-        left_out = len(causes) - len(parts)
+        left_out = len(causes) - len(shown)
         more = f"; and {left_out} more {'cause' if left_out == 1 else 'causes'}" if left_out else ""
         room = LONGEST_HEADLINE - len(more + ending)
-        if len(parts) <= 1 or len("; ".join(parts)) <= room:
-            return one_line("; ".join(parts), room) + more + ending
-        parts.pop()
+        line = "; ".join(_line_of(root, names, room) for root, names in shown)
+        if len(shown) <= 1 or len(line) <= room:
+            return line + more + ending
+        shown.pop()
+
+
+def _line_of(root: Finding, names: list[str], room: int) -> str:
+    whose = f"{one_line(some(names, 1 if len(some(names)) > 120 else 3), room // 2)}: " if names else ""
+    lead = f"{whose}{root.code}: "
+    return lead + root.sentence_within(room - len(lead))
 
 
 def _cause_of(finding: Finding) -> tuple[object, ...]:

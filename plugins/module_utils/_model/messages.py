@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple, Protocol, Union
 
 from .errors import ApiError
-from .evidence import Evidence, Wanted
+from .evidence import Evidence, EvidenceNeeded
 from .facts import Answer
 from .objects import Obj
 from .streams import Stream
@@ -75,7 +75,7 @@ class Recorded(NamedTuple):
 
 
 class Collected(NamedTuple):
-    wanted: Wanted
+    needed: EvidenceNeeded
     evidence: Evidence
 
 
@@ -97,7 +97,7 @@ class Source(Protocol):
 
     def follow(self, stream: Stream, watch: bool) -> None: ...
 
-    def collect(self, wanted: Wanted) -> None: ...
+    def collect(self, needed: EvidenceNeeded) -> None: ...
 
     def verify(self, streams: Iterable[Stream], asked_at: float) -> None: ...
 

@@ -12,7 +12,7 @@ from .details import Details
 from .difference import Difference, notices_of
 from .finding import LONGEST_HEADLINE, Finding, concerning, headline, root_causes
 from .objects import Obj, dicts, mapping
-from .text import Named, one_line, some, span
+from .text import Named, some, span
 
 
 class Ending(Named):
@@ -259,7 +259,8 @@ def _as_the_cluster_saw_it(findings: list[Finding], name: str, room: int) -> str
     seen = next((each for each in concerning(findings, name) if each.object != f"host/{name}"), None)
     if not seen or room < len(f"; hence {seen.code}"):
         return ""
-    return one_line(f"; hence {seen.code}: {seen.sentence}", min(room, 200)) if room > 70 else f"; hence {seen.code}"
+    lead = f"; hence {seen.code}"
+    return f"{lead}: {seen.sentence_within(min(room, 200) - len(lead) - 2)}" if room > 120 else lead
 
 
 def _lateness(late_by: list[float | None], observed: float) -> str:

@@ -43,8 +43,9 @@ def find(case: Case, trigger: Trigger, *problem: Problem) -> list[Finding]:
 def read_evidence(case: Case) -> list[Finding]:
     """`case.known`, sharpened by `case.evidence`, and the causes that only the evidence shows."""
     known = list(case.known)
-    for refine, _ in REFINEMENTS:
-        known = [_refined(case, refine, each) for each in known]
+    for refine, _, code in REFINEMENTS:
+        so_far = replace(case, known=known)
+        known = [_refined(so_far, refine, each) if code in ("", each.code) else each for each in known]
     return known + find(replace(case, known=known), On.EVIDENCE)
 
 

@@ -3,22 +3,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from .._checks.machine_config.pools import DAEMON
 from .._checks.node.serving import newest_serving_csr
+from .._checks.peers import peers
 from .._checks.pods.daemonsets import pods_of
 from .._checks.pods.network import network_daemonsets
-from .._model.evidence import LogKey, Wanted, log_keys
+from .._diagnosis.log_sources import steps_of
+from .._model.decision import Usable, decide
+from .._model.evidence import EvidenceNeeded, LogKey, log_keys
 from .._model.facts import KUBELET, Facts
 from .._model.finding import Finding
+from .._model.join_steps import Step
 from .._model.nodes import has_fresh_lease, is_control_plane, node_info
-from .._model.objects import Obj, created, dicts, is_true, key_of, namespace_of
+from .._model.objects import Obj, created, dicts, key_of, namespace_of
 from .._model.plan import CLUSTER, Plan
 from .._model.pods import is_serving, node_of
 from .._model.streams import CSRS, DAEMONSETS, LEASES, NODES, OPERATORS, POOLS, VERSIONS, Stream, node_pods_stream
-from .rulebook import all_needs
+from .rulebook import all_needs, judge
 
 NETWORK_OPERATOR = Stream("pods", "openshift-network-operator")
 NODE_EVENTS = Stream("events", "default", "involvedObject.kind=Node")
@@ -36,7 +40,7 @@ def logs_of(facts: Facts, findings: Iterable[Finding]) -> dict[LogKey, str]:
 
 def _config_daemons_log(facts: Facts, finding: Finding) -> list[LogKey]:
     daemonset = facts.all(DAEMONSETS).get(DAEMON)
-    if not daemonset or not finding.node or not finding.code.startswith(("machine-config-", "node-rebooting")):
+    if not daemonset or not finding.node or Step.MACHINE_CONFIG not in steps_of(finding):
         return []
     pods = pods_of(facts, daemonset, finding.node)
     return [LogKey(key_of(pod), "machine-config-daemon") for pod in pods if is_serving(pod)]
@@ -78,28 +82,38 @@ def peer_logs(facts: Facts, logs: Iterable[LogKey]) -> dict[LogKey, LogKey]:
     return {key: LogKey(peer, key.container) for key, peer in peers.items() if peer and peer != key.pod}
 
 
-def peer_node(facts: Facts, troubled: Iterable[str]) -> str:
-    """A healthy node, a worker if there is one."""
+def peer_node(facts: Facts, troubled: Sequence[str]) -> str:
+    """A peer whose journals are to be held against theirs: a worker if there is one, and the youngest."""
     avoided = set(troubled)
-    healthy = [
-        node
-        for name, node in facts.all(NODES).items()
-        if name not in avoided and is_true(node, "Ready") and (facts.partial or has_fresh_lease(facts, name))
+    alive = [
+        name
+        for name in peers(facts, troubled[0] if troubled else "")
+        if name not in avoided and (facts.partial or has_fresh_lease(facts, name))
     ]
-    return key_of(min(healthy, key=is_control_plane, default={}))
+    return min(reversed(alive), key=lambda name: is_control_plane(facts.node(name)), default="")
 
 
-def for_bundle(wanted: Wanted, facts: Facts, plan: Plan, whole_nodes: list[str], with_cluster: bool) -> Wanted:
+def peer_host(facts: Facts, plan: Plan, reachable: Iterable[str]) -> str:
+    """A node that is usable now, of those whose hosts can be asked."""
+    usable = (
+        name for name in reachable if facts.node(name) and isinstance(decide(judge(facts, plan, name), plan), Usable)
+    )
+    return next(usable, "")
+
+
+def for_bundle(
+    needed: EvidenceNeeded, facts: Facts, plan: Plan, whole_nodes: list[str], with_cluster: bool
+) -> EvidenceNeeded:
     """The same, and the objects and further logs that a bundle keeps."""
     network = sorted({key.partition("/")[0] for key in network_daemonsets(facts, plan)})
-    lists = [node_pods_stream(name) for name in wanted.nodes if name in whole_nodes]
+    lists = [node_pods_stream(name) for name in needed.nodes if name in whole_nodes]
     lists.append(NODE_EVENTS)
     if with_cluster:
         lists += [NODES, LEASES, CSRS, DAEMONSETS, OPERATORS, VERSIONS, POOLS]
         lists += [Stream(kind, namespace) for namespace in network for kind in ("pods", "events")]
         if facts.all(OPERATORS):
             lists.append(NETWORK_OPERATOR)
-    return replace(wanted, keep=True, lists=tuple(lists), whole_nodes=tuple(whole_nodes), namespaces=frozenset(network))
+    return replace(needed, keep=True, lists=tuple(lists), whole_nodes=tuple(whole_nodes), namespaces=frozenset(network))
 
 
 def _unit_on(node: Obj, unit: str) -> str:

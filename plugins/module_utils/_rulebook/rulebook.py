@@ -18,6 +18,7 @@ from .._checks.node import health, joining, require, serving, taints, version_sk
 from .._checks.pods import network, platform_pods, pod_causes
 from .._diagnosis import access, log_guesses, logs, run, trouble_ahead
 from .._host import clock, identity, python, reach, resources, units
+from .._host import joining as host_joining
 from .._host import network as host_network
 from .._model.csr_request import SIGNERS
 from .._model.facts import Facts
@@ -59,7 +60,7 @@ def skippable_checks() -> list[str]:
 
 @cache
 def all_needs() -> tuple[Needs, ...]:
-    of_rules = [each.needs for found in RULES.values() for each in found] + [needs for _, needs in REFINEMENTS]
+    of_rules = [each.needs for found in RULES.values() for each in found] + [each.needs for each in REFINEMENTS]
     return (COMMON, _FOR_NODES, APPROVING, require.NEEDS, *(each.needs for each in checks()), *of_rules)
 
 
@@ -84,7 +85,7 @@ def _needs_of_run(plan: Plan, occasions: tuple[Trigger, ...]) -> Iterator[Needs]
         if applies:
             yield needs
     yield from (CHECKS[name].needs for name in plan.checks)
-    yield from (needs for _, needs in REFINEMENTS)
+    yield from (each.needs for each in REFINEMENTS)
     for trigger, found in RULES.items():
         if trigger in occasions or trigger not in (On.AUDIT, On.PREFLIGHT):
             yield from (each.needs for each in found)

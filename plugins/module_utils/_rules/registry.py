@@ -128,11 +128,18 @@ class Rule(NamedTuple):
 Lead = Callable[[Case, Problem], Iterable[tuple[str, Problem]]]
 Refinement = Callable[[Case, Finding], Finding]
 
+
+class Refiner(NamedTuple):
+    refine: Refinement
+    needs: Needs
+    code: str  # empty for all
+
+
 CHECKS: dict[str, Check] = {}
 CAUSES: dict[str, Cause] = {}
 RULES: dict[Trigger, list[Rule]] = {}
 LEADS: dict[Reason, list[Lead]] = {}
-REFINEMENTS: list[tuple[Refinement, Needs]] = []
+REFINEMENTS: list[Refiner] = []
 
 
 def check(name: str, order: int, holds_when: str, **more: Any) -> Callable[[OfNode[Verdict]], OfNode[Verdict]]:
@@ -184,11 +191,11 @@ def lead(*when: Reason) -> Callable[[Lead], Lead]:
     return declare
 
 
-def refinement(needs: Needs = NOTHING) -> Callable[[Refinement], Refinement]:
-    """Sharpens a finding from `case.evidence`, or gives it back as it is."""
+def refinement(needs: Needs = NOTHING, of: str = "") -> Callable[[Refinement], Refinement]:
+    """Adds to a finding from `case.evidence`, or gives it back as it is. With `of`, it sees only that code's."""
 
     def declare(refine: Refinement) -> Refinement:
-        REFINEMENTS.append((refine, needs))
+        REFINEMENTS.append(Refiner(refine, needs, of))
         return refine
 
     return declare
@@ -198,5 +205,5 @@ def host_commands(when: On) -> dict[str, str]:
     """What the rules of that time want run on a host, by the name of its output."""
     declared = [each.needs for each in RULES.get(when, ())]
     if when is On.EVIDENCE:
-        declared += [needs for _, needs in REFINEMENTS]
+        declared += [each.needs for each in REFINEMENTS]
     return {name: command for needs in declared for name, command in needs.host_commands.items()}

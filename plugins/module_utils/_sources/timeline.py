@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from .._model.errors import ApiError, InputError
-from .._model.evidence import CommandOutput, Evidence, HostEvidence, LogKey, Wanted
+from .._model.evidence import CommandOutput, Evidence, EvidenceNeeded, HostEvidence, LogKey
 from .._model.facts import KUBELET, Answer
 from .._model.kinds import KINDS
 from .._model.layout import MANIFEST
@@ -94,8 +94,8 @@ class TimelineSource(RecordedSource):
     def follow(self, stream: Stream, watch: bool) -> None:
         self._followed.append(stream)
 
-    def collect(self, wanted: Wanted) -> None:
-        self._inbox.append(Collected(wanted, self._evidence))
+    def collect(self, needed: EvidenceNeeded) -> None:
+        self._inbox.append(Collected(needed, self._evidence))
 
     def _read(self, path: Path) -> Iterator[Obj]:
         try:

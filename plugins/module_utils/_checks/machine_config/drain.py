@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from enum import auto
 
+from ..._model.clue import Clue
 from ..._model.evidence import log_keys
 from ..._model.facts import Facts
 from ..._model.finding import Finding, Outlook, Rank, Stage
@@ -16,7 +17,7 @@ from ..._model.objects import Obj, key_of, name_of, namespace_of, text, time_at
 from ..._model.plan import Plan
 from ..._model.pods import is_serving, is_stuck_terminating
 from ..._model.streams import Stream, node_pods_stream
-from ..._model.text import one_line, span
+from ..._model.text import span
 from ..._model.verdict import Problem, Reason
 from ..._rules.case import Case
 from ..._rules.registry import Streams, cause, refinement
@@ -86,16 +87,15 @@ def drain_blocked(case: Case, problem: Problem) -> Iterator[Finding]:
         )
 
 
-@refinement()
+@refinement(of="drain-blocked")
 def with_the_refused_eviction(case: Case, finding: Finding) -> Finding:
-    if finding.code != "drain-blocked" or not finding.container:
+    if not finding.container:
         return finding
     on_node = {name_of(pod) for pod in case.facts.whole_pods_on(finding.node or "")}
     refusals = list(_EVICTION_REFUSED.finditer(case.evidence.logs.get(log_keys(finding)[0], "")))
     # The controller drains every node, so the refusals for pods that are known to be on this one come first.
     for refusal in ([each for each in refusals if each[1] in on_node] or refusals)[-1:]:
-        message = f"{finding.message}: {one_line(refusal[0], 300)}"
-        return replace(finding, message=message, evidence=refusal[0], outlook=Outlook.MAY_HEAL)
+        return replace(finding, clues=(Clue(refusal[0]),), evidence=refusal[0], outlook=Outlook.MAY_HEAL)
     return finding
 
 

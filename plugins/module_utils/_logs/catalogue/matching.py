@@ -3,19 +3,17 @@
 
 from __future__ import annotations
 
-from bisect import bisect
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import lru_cache
-from itertools import accumulate
+from functools import cached_property, lru_cache
 
 from ..._model.known_failure import KnownFailure, Where
-from ..._model.text import masked_line, one_line
+from ..error_tree import deciding_part
+from ..lines import LONGEST_LINE, last_time_in, seconds_between, time_of
 from .built_in import BUILT_IN
 from .pattern import Pattern, compiled, normalise, outline
 
-LAST_LINES = 100  # "the end of a log", for an entry that must last
-LONGEST_QUOTED_LINE = 8000
+LAST_LINES, LAST_SECONDS = 100, 60.0  # either is "the end of a log", for an entry that must last
 SHORT_TEXT = 2000
 
 
@@ -28,27 +26,17 @@ class Match:
     count: int
     total: int  # of lines in the text
 
-    def quote(self, limit: int = 300) -> str:
-        """The line, masked. Of a long one, the part around the matching words: errors are wrapped from the left."""
-        line = masked_line(self.line, LONGEST_QUOTED_LINE)
-        if len(line) <= limit:
-            return line
-        normalised = normalise(line)
-        found = (compiled(text).find(normalised) for text in self.entry.patterns)
-        offset = next((each for each in found if each is not None), len(normalised))
-        # Normalising drops characters, so the offset is taken back to a position in the line.
-        position = bisect(list(accumulate(len(normalise(character)) for character in line)), offset)
-        start = min(position - limit // 2, len(line) - limit)
-        if start <= 0:
-            return one_line(line, limit)
-        return "..." + one_line(line[start + 3 :], limit - 3)
+    def words(self) -> str:
+        """The part of the line at which the pattern ends, as the line spells it."""
+        found = (compiled(text).last_piece_in(self.line) for text in self.entry.patterns)
+        return next(filter(None, found), "")
 
 
 class _Log:
     """A text, indexed by its lines' outlines. A log repeats itself, so its distinct outlines and words are few."""
 
     def __init__(self, text: str) -> None:
-        normalised = normalise(text)
+        self._text, normalised = text, normalise(text)
         self.lines = normalised.split(b"\n")
         self._numbers: dict[bytes, list[int]] = {}
         for number, line in enumerate(outline(normalised).split(b"\n")):
@@ -57,6 +45,21 @@ class _Log:
         self._excerpt = b"\n".join(list(self._numbers)[::50])  # enough to tell what is common
         self._words = set(self._outlines.split())
         self._vocabulary = b" ".join(self._words)
+
+    @cached_property
+    def raw_lines(self) -> list[str]:
+        return self._text.split("\n")
+
+    def deciding(self, number: int) -> bytes:
+        """A line without the branches of its error that explain nothing."""
+        raw = self.raw_lines[number]
+        return normalise(deciding_part(raw)) if len(raw) <= 4 * LONGEST_LINE else self.lines[number]
+
+    def is_at_the_end(self, number: int) -> bool:
+        if number >= len(self.lines) - LAST_LINES:
+            return True
+        age = seconds_between(time_of(self.raw_lines[number]), last_time_in(self._text))
+        return age is not None and age <= LAST_SECONDS
 
     def matching(self, patterns: Iterable[str]) -> set[int]:
         numbers: set[int] = set()
@@ -75,18 +78,18 @@ class _Log:
             position = self._outlines.find(rarest, end + 1)
 
 
-def scan(text: str, place: Where, entries: Iterable[KnownFailure] = BUILT_IN) -> list[Match]:
+def scan(text: str, where: Where, entries: Iterable[KnownFailure] = BUILT_IN) -> list[Match]:
     """The deepest first, and of equally deep ones the earliest. What has healed is left out."""
     search = _remembered if len(text) < SHORT_TEXT else _search
-    return list(search(text.rstrip(), place, tuple(entries)))
+    return list(search(text.rstrip(), where, tuple(entries)))
 
 
-def _search(text: str, place: Where, entries: tuple[KnownFailure, ...]) -> tuple[Match, ...]:
+def _search(text: str, where: Where, entries: tuple[KnownFailure, ...]) -> tuple[Match, ...]:
     log = _Log(text)
-    standing = [(entry, numbers) for entry in _at(place, entries) if (numbers := _standing_lines(log, entry))]
+    standing = [(entry, numbers) for entry in _at(where, entries) if (numbers := _standing_lines(log, entry))]
     if not standing:
         return ()
-    lines = text.split("\n")
+    lines = log.raw_lines
     matches = (
         Match(entry, lines[min(numbers)], min(numbers), max(numbers), len(numbers), len(lines))
         for entry, numbers in standing
@@ -99,18 +102,21 @@ _remembered = lru_cache(maxsize=4096)(_search)
 
 
 @lru_cache(maxsize=64)
-def _at(place: Where, entries: tuple[KnownFailure, ...]) -> list[KnownFailure]:
-    return [entry for entry in entries if place & entry.where]
+def _at(where: Where, entries: tuple[KnownFailure, ...]) -> list[KnownFailure]:
+    return [entry for entry in entries if where & entry.where]
 
 
 def _standing_lines(log: _Log, entry: KnownFailure) -> set[int]:
     numbers = log.matching(entry.patterns)
     if not numbers:
         return numbers
-    for excuse in map(compiled, entry.unless):
-        numbers = {number for number in numbers if excuse.find(log.lines[number]) is None}
     healed = max(log.matching(entry.healed_by), default=-1)
-    numbers = {number for number in numbers if number >= healed}
-    if entry.must_last and max(numbers, default=0) < len(log.lines) - LAST_LINES:
-        return set()
-    return numbers
+    numbers = {number for number in numbers if number >= healed and _holds(entry, log.deciding(number))}
+    return set() if numbers and entry.must_last and not log.is_at_the_end(max(numbers)) else numbers
+
+
+def _holds(entry: KnownFailure, line: bytes) -> bool:
+    def has_any(patterns: tuple[str, ...]) -> bool:
+        return any(compiled(text).find(line) is not None for text in patterns)
+
+    return has_any(entry.patterns) and not has_any(entry.unless)

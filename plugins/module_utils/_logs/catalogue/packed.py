@@ -764,7 +764,7 @@ refused", "ovsdb-server.service: Failed with result", "ovs-vswitchd.service: Fai
 0, "permanent": false, "unless": [], "healed_by": [], "must_last": false},
 {"code": "mtu-too-small", "meaning": "the MTU of the host's interface is too small for the cluster's overlay MTU",
 "advice": "Raise the interface's MTU to that of the other nodes.", "patterns": ["is too small for specified overlay
-MTU"], "where": 112, "stops": "network", "depth": 0, "permanent": false, "unless": [], "healed_by": [], "must_last":
+MTU"], "where": 112, "stops": "network", "depth": 0, "permanent": true, "unless": [], "healed_by": [], "must_last":
 false},
 {"code": "ovn-gateway-missing", "meaning": "OVN finds no gateway bridge br-ex, default route or address on the host:
 ovs-configuration did not finish", "advice": "On the host: journalctl -u ovs-configuration; ip route", "patterns":

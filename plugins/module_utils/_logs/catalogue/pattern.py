@@ -8,12 +8,14 @@ again, so no pattern can take long.
 
 from __future__ import annotations
 
+import re
 from functools import lru_cache
 from string import ascii_lowercase, ascii_uppercase
 
 _LOWER_CASE = bytes.maketrans(ascii_uppercase.encode(), ascii_lowercase.encode())
 _IGNORED = b"\\\"'`"
 _CURLY_QUOTES = "\u2018\u2019\u201c\u201d"  # as GNU's programs write them in a UTF-8 locale
+_IGNORED_AS_A_CLASS = re.escape(_IGNORED.decode() + _CURLY_QUOTES)
 _NOT_IN_OUTLINE = bytes(byte for byte in range(256) if chr(byte) not in "\n ghijklmnopqrstuvwxyz")
 
 
@@ -45,6 +47,13 @@ class Pattern:
                 return None
             end = start + len(piece)
         return start
+
+    def last_piece_in(self, line: str) -> str:
+        """As the line spells it, with its quotes and its case."""
+        if self.find(normalise(line)) is None or not self.pieces:
+            return ""
+        spelled = re.compile(f"[{_IGNORED_AS_A_CLASS}]*".join(map(re.escape, self.pieces[-1].decode())), re.IGNORECASE)
+        return next(reversed(spelled.findall(line)), "")
 
 
 @lru_cache(maxsize=8192)

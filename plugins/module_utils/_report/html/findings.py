@@ -48,9 +48,8 @@ def articles(groups: list[Group], labels: Mapping[str, str], anchor: str) -> lis
 
 def _gist(finding: Finding) -> str:
     """One pod's long name would push what went wrong off the line."""
-    subject, _, rest = finding.sentence.partition(": ")
-    if rest and finding.container and finding.pod and subject.startswith(finding.pod):
-        return f"container {finding.container}: {rest}"
+    if finding.container and finding.deciding_line:
+        return f"container {finding.container}: {finding.deciding_line}"
     return finding.sentence
 
 

@@ -10,7 +10,7 @@ from collections.abc import Callable
 
 from ..._checks.machine_config.pools import noted
 from ..._model.errors import ApiError, InputError
-from ..._model.evidence import Evidence, Wanted
+from ..._model.evidence import Evidence, EvidenceNeeded
 from ..._model.facts import KUBELET, Answer
 from ..._model.kinds import KINDS
 from ..._model.masking.objects import mask_object
@@ -72,14 +72,14 @@ class FileSource(RecordedSource):
         elif kind == "daemonsets" and self._covers_only_some_namespaces():
             self._inbox.append(self._never_held(stream, "covers only some namespaces"))
 
-    def collect(self, wanted: Wanted) -> None:
-        evidence, journals = Evidence(), {*wanted.journals, *wanted.peer_journals}
-        evidence.logs = {key: mask_text(log) for key, log in self.form.logs(wanted.logs).items()}
+    def collect(self, needed: EvidenceNeeded) -> None:
+        evidence, journals = Evidence(), {*needed.journals, *needed.peer_journals}
+        evidence.logs = {key: mask_text(log) for key, log in self.form.logs(needed.logs).items()}
         if journals:
             found = self.form.journals({node for node, _ in journals}, {unit for _, unit in journals})
             for node, units in found.items():
                 evidence.journals[node] = {unit: mask_text(journal) for unit, journal in units.items()}
-        self._inbox.append(Collected(wanted, evidence))
+        self._inbox.append(Collected(needed, evidence))
 
     def _recorded(self) -> Recorded:
         """What a bundle knows beyond its objects."""

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from functools import partial
 
 from ..._model.errors import ApiError
-from ..._model.evidence import Evidence, HostEvidence, LogKey, Wanted
+from ..._model.evidence import Evidence, EvidenceNeeded, HostEvidence, LogKey
 from ..._model.kinds import KINDS, segment
 from ..._model.masking.text import mask_text
 from ..._model.objects import Obj, key_of, mapping, name_of, namespace_of, number, text
@@ -30,22 +30,24 @@ LookAtHost = Callable[[str], HostEvidence]
 
 
 class Collector:
-    def __init__(self, api: Api, wanted: Wanted, keep_log: KeepLog | None, look_at_host: LookAtHost | None) -> None:
+    def __init__(
+        self, api: Api, needed: EvidenceNeeded, keep_log: KeepLog | None, look_at_host: LookAtHost | None
+    ) -> None:
         """`keep_log` takes each log whole as it comes, so that only its end need stay in memory."""
-        self._api, self._wanted, self._keep_log, self._look_at_host = api, wanted, keep_log, look_at_host
-        self._downloads = Downloads(wanted.seconds)
+        self._api, self._needed, self._keep_log, self._look_at_host = api, needed, keep_log, look_at_host
+        self._downloads = Downloads(needed.seconds)
         self._found = Evidence()
 
     def collect(self) -> Evidence:
-        wanted, downloads = self._wanted, self._downloads
-        for key, node in wanted.logs.items():
+        needed, downloads = self._needed, self._downloads
+        for key, node in needed.logs.items():
             self._add_log(key, node)
-        for stream in wanted.lists:
+        for stream in needed.lists:
             self._add_list(stream)
-        for node, unit in (*wanted.journals, *wanted.peer_journals):
+        for node, unit in (*needed.journals, *needed.peer_journals):
             downloads.add(f"{unit} journal of {node}", partial(self._journal, node, unit), via_kubelet=True)
-        hosts = Downloads(wanted.host_seconds)
-        for node in wanted.hosts:
+        hosts = Downloads(needed.host_seconds)
+        for node in needed.hosts:
             hosts.add(node, partial(self._host, node), via_kubelet=True)
         downloads.finish()
         hosts.finish()
@@ -53,8 +55,8 @@ class Collector:
         evidence = Evidence(gaps=list(downloads.gaps))
         with downloads.lock:
             evidence.add(self._found)
-        late = HostEvidence({}, time.time(), f"no answer within {span(wanted.host_seconds)}")
-        evidence.hosts = {node: evidence.hosts.get(node, late) for node in wanted.hosts}
+        late = HostEvidence({}, time.time(), f"no answer within {span(needed.host_seconds)}")
+        evidence.hosts = {node: evidence.hosts.get(node, late) for node in needed.hosts}
         return evidence
 
     def _add_list(self, stream: Stream) -> None:
@@ -74,7 +76,7 @@ class Collector:
         for pod in found if stream.kind in ("pods", "nodepods") else ():
             is_ours = stream.kind == "nodepods"
             is_unwell = not is_serving(pod) and text(pod, "status", "phase") != "Succeeded"
-            if _is_network_operator(pod) or (is_ours and (is_unwell or namespace_of(pod) in self._wanted.namespaces)):
+            if _is_network_operator(pod) or (is_ours and (is_unwell or namespace_of(pod) in self._needed.namespaces)):
                 self._add_logs_of(pod)
             if is_ours:
                 self._add_list(Stream("events", namespace_of(pod)))
@@ -82,7 +84,7 @@ class Collector:
     def _kept(self, stream: Stream, obj: Obj) -> Obj:
         """Bystanders are kept small, so a bundle's size follows the trouble and not the cluster."""
         node = name_of(obj) if stream == NODES else node_of(obj) if stream.kind == "pods" else None
-        is_bystander = node is not None and node not in self._wanted.whole_nodes and not _is_network_operator(obj)
+        is_bystander = node is not None and node not in self._needed.whole_nodes and not _is_network_operator(obj)
         return listable(stream.kind, obj) if is_bystander else whole(stream.kind, obj)
 
     def _add_logs_of(self, pod: Obj) -> None:
@@ -109,7 +111,7 @@ class Collector:
             if error.status == 400 and ("not found" in error.message or "waiting to start" in error.message):
                 return
             raise
-        if self._keep_log and self._wanted.keep and not self._downloads.over:
+        if self._keep_log and self._needed.keep and not self._downloads.over:
             self._keep_log(key, log)
         with self._downloads.lock:
             self._found.logs[key] = log[-READ_BY_RULES:]
@@ -143,7 +145,7 @@ class Collector:
         except ApiError as error:
             if "tls: internal error" not in error.message:
                 raise
-            why = self._wanted.without_certificate.get(node, "no serving CSR was issued to it")
+            why = self._needed.without_certificate.get(node, "no serving CSR was issued to it")
             raise ApiError(
                 error.status, f"the kubelet has no serving certificate, as {why} (tls: internal error)"
             ) from None

@@ -11,7 +11,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 
 from ..._model.errors import ApiError
-from ..._model.evidence import Evidence, Wanted
+from ..._model.evidence import Evidence, EvidenceNeeded
 from ..._model.messages import Collected, Message, Replied, Request, Server
 from ..._model.streams import Stream
 from ..._model.text import masked_line
@@ -84,13 +84,13 @@ class LiveSource:
         except ApiError as error:
             return Replied(request, error)
 
-    def collect(self, wanted: Wanted) -> None:
+    def collect(self, needed: EvidenceNeeded) -> None:
         def run() -> None:
             try:
-                evidence = Collector(self._api, wanted, self.keep_log, self._look_at_host).collect()
+                evidence = Collector(self._api, needed, self.keep_log, self._look_at_host).collect()
             except Exception as error:  # trouble with the evidence never changes a verdict
                 evidence = Evidence(gaps=[f"the evidence: {masked_line(repr(error))}"])
-            self._inbox.put(Collected(wanted, evidence))
+            self._inbox.put(Collected(needed, evidence))
 
         threading.Thread(target=run, daemon=True).start()
 

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""Picks the lines of a log that tell why a program fails, with no knowledge of the failure.
+"""Picks the lines of a log that say why a program fails, with no knowledge of the failure.
 
 What a healthy peer logs too is left out. Of the rest, a line that gives a reason beats closing words, a graver line
 beats a milder one, a rare line beats the flood that follows from it, and then the earliest wins.
@@ -11,9 +11,10 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from .._model.shorten import both_ends
 from .chain import gives_only_the_exit
 from .healing import Healing
-from .lines import Level, read_line
+from .lines import LONGEST_LINE, Level, read_line
 from .noise import is_closing, is_filler, is_routine
 from .templates import LineKind, kinds_of_line, template
 
@@ -26,17 +27,18 @@ LINES_TO_THE_FRAME = 12
 
 
 @dataclass(frozen=True)
-class Telling:
+class ErrorLine:
     text: str
     level: Level
     number: int  # of its first line in the log
     gives_reason: bool  # it speaks of a failure, and is more than closing words
+    logged: str  # the latest line of its kind, as the log has it
     around: str  # the lines next to it
 
 
-def telling_lines(
+def error_lines(
     log: str, has_ended: bool, peer: frozenset[str] = frozenset(), names: Iterable[str] = (), with_routine: bool = False
-) -> list[Telling]:
+) -> list[ErrorLine]:
     """The best line, and perhaps a second that tells something else. `peer` holds a healthy node's templates."""
     healing = Healing(log)
 
@@ -59,13 +61,13 @@ def telling_lines(
                 picked = [before, picked[0]]
         elif before and has_ended and len(picked) == 1:
             picked.append(before)  # at least what it was doing
-    return [_telling(kind, healing.lines) for kind in picked]
+    return [_error_line(kind, healing.lines) for kind in picked]
 
 
-def last_words(log: str) -> list[Telling]:
+def last_words(log: str) -> list[ErrorLine]:
     """For a program that ended or hangs, and logged nothing grave."""
     lines = log.rstrip().split("\n")
-    return [_telling(kind, lines) for kind in [_last_own_line(lines, len(lines)) or _how_it_ended(lines)] if kind]
+    return [_error_line(kind, lines) for kind in [_last_own_line(lines, len(lines)) or _how_it_ended(lines)] if kind]
 
 
 def _how_it_ended(lines: list[str]) -> LineKind | None:
@@ -86,7 +88,9 @@ def _last_own_line(lines: list[str], before: int) -> LineKind | None:
 
 
 def lines_around(lines: list[str], number: int) -> str:
-    return "\n".join(line[:2000] for line in lines[max(number - LINES_BEFORE, 0) : number + LINES_AFTER + 1]).strip()
+    return "\n".join(
+        both_ends(line, 2000) for line in lines[max(number - LINES_BEFORE, 0) : number + LINES_AFTER + 1]
+    ).strip()
 
 
 def _best_first(kinds: list[LineKind]) -> list[LineKind]:
@@ -117,7 +121,7 @@ def _repeats(kind: LineKind, best: LineKind) -> bool:
     return bool(ours and theirs) and (ours in best.template or theirs in kind.template)
 
 
-def _telling(kind: LineKind, lines: list[str]) -> Telling:
+def _error_line(kind: LineKind, lines: list[str]) -> ErrorLine:
     text = kind.line.text
     if text.endswith(("=<", ":")):  # the reason is on the lines that follow
         text = " ".join([text, *(read_line(line).text for line in lines[kind.first + 1 : kind.first + 4])])
@@ -125,4 +129,5 @@ def _telling(kind: LineKind, lines: list[str]) -> Telling:
         below = (read_line(line).text for line in lines[kind.first + 1 : kind.first + LINES_TO_THE_FRAME])
         text += next((f", in {frame[1]}" for line in below if (frame := _GO_FRAME.match(line))), "")
     gives_reason = kind.line.speaks_of_failure and not is_closing(kind.line)
-    return Telling(text, kind.line.level, kind.first, gives_reason, lines_around(lines, kind.first))
+    logged = both_ends(lines[kind.last], LONGEST_LINE)
+    return ErrorLine(text, kind.line.level, kind.first, gives_reason, logged, lines_around(lines, kind.first))
