@@ -4,6 +4,7 @@ action_groups:
   cluster:
     - budget_info
     - csr_approve
+    - dead_node_delete
     - diagnostics
     - host_gate
     - node_gate
@@ -16,6 +17,8 @@ plugin_routing:
     budget_info:
       action_plugin: nodegate.scaleup.node_gate
     csr_approve:
+      action_plugin: nodegate.scaleup.node_gate
+    dead_node_delete:
       action_plugin: nodegate.scaleup.node_gate
     diagnostics:
       action_plugin: nodegate.scaleup.node_gate

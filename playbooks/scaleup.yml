@@ -20,6 +20,18 @@
         nodegate_preflight_checks: >-
           {{ hostvars[inventory_hostname].nodegate_preflight_checks | default(['permissions', 'names', 'operators', 'hosts']) }}
 
+    - name: Delete the dead Node of the host's name
+      nodegate.scaleup.dead_node_delete:
+        from_variables: true
+        name: "{{ nodegate_preflight.node }}"
+      delegate_to: "{{ nodegate_delegate_to | default('localhost') }}"
+      become: false
+      vars:
+        ansible_become: false
+      when:
+        - nodegate_replace | default(false) | bool
+        - nodegate_preflight.node in nodegate_preflight.dead
+
     - name: Note the hosts that have joined already
       ansible.builtin.set_fact:
         nodegate_skips_upstream: "{{ nodegate_preflight.node in nodegate_preflight.joined | default([]) }}"

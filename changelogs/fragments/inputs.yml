@@ -13,6 +13,13 @@ breaking_changes:
   - >-
     ``accept`` and ``require`` take only a list of dicts, and ``pools`` only names, ``all`` or ``[]``, as documented. Put a
     single dict into a list, give a JSON text as ``-e '{"nodegate_accept": [...]}'``, and write ``all`` for ``true``.
+  - >-
+    ``scaleup`` stops with ``node-dead`` where a dead Node of another machine has a host's name, even where
+    openshift-ansible would not have noticed. Add ``-e nodegate_replace=true``.
+minor_changes:
+  - >-
+    scaleup - ``nodegate_replace`` deletes a dead worker's Node, with a copy in the report, before its host is installed
+    again. It needs the new ClusterRole ``nodegate-hold``.
 bugfixes:
   - >-
     A Node that another machine registered under an inventory host's name fails with ``node-is-another-machine``, where

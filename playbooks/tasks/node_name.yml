@@ -15,5 +15,4 @@
   changed_when: false
   failed_when: false
   ignore_unreachable: true
-  any_errors_fatal: false  # under it, even an ignored unreachable host would end the play
   any_errors_fatal: false  # Ansible would end the play for a host that is unreachable, though that is ignored

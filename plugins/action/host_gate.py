@@ -5,7 +5,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from ..module_utils._jobs.options.values import optional_list, words
+from ..module_utils._jobs.options.values import words
 from ..module_utils._model.errors import InputError
 from ..plugin_utils.batch import BatchAction, Request
 from ..plugin_utils.inputs import check_inputs
@@ -43,7 +43,7 @@ class ActionModule(BatchAction):
             options["approve"] = [
                 kind for kind in words("approve", options.get("approve", "serving")) if kind != "client"
             ]
-            options["skip_checks"] = list(words("skip_checks", optional_list(options.get("skip_checks"))))
+            options["skip_checks"] = list(words("skip_checks", options.get("skip_checks")))
             if upgrade == "cordoned":
                 options["skip_checks"].append("schedulable")
         return self.enlisted_request(view, options) if enlisted else Request(view.variables.node(), options)

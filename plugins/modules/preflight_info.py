@@ -36,6 +36,15 @@ options:
     type: bool
     default: false
     version_added: 2.0.0
+  replace:
+    description:
+      - With V(true), a worker's Node that has stopped is no error, and the right to delete
+        it is checked. The playbook C(scaleup) then deletes it, once it has been silent for
+        five minutes.
+      - With V(false), the default beside openshift-ansible, it is an error. If left out, a
+        host may take over a dead Node.
+    type: bool
+    version_added: 2.0.0
   approve:
     description:
       - The kinds of CSR that the gate will approve.
@@ -142,6 +151,11 @@ user:
   returned: success
 joined:
   description: The names under which their own hosts have joined.
+  type: list
+  returned: success
+  version_added: 2.0.0
+dead:
+  description: The workers' Nodes that have stopped and are in the way.
   type: list
   returned: success
   version_added: 2.0.0

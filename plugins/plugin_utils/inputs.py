@@ -19,7 +19,6 @@ from ansible import context
 from ansible.utils.display import Display
 
 from ..module_utils._jobs import dispatch
-from ..module_utils._jobs.options.specs import SPECS
 from ..module_utils._jobs.options.validation import validated
 from ..module_utils._model.errors import InputError
 from ..module_utils._model.text import one_line, some
@@ -57,7 +56,7 @@ READS: dict[str, frozenset[str]] = {
     "playbook upgrade": _OF_HOSTS - {"previous_boot_id", "upgrading"},  # it sets these two itself
     "drop-in": _OF_HOSTS | {"dropin"},
 }
-KNOWN = frozenset[str]().union(*READS.values(), *SPECS.values())
+KNOWN = frozenset[str]().union(*READS.values(), ("from_variables", "persist_config"))
 
 # How long to wait, and what to keep of a failure. One file of variables may carry these to every step of a pipeline.
 LIMITS_OF_A_WAIT = frozenset(

@@ -20,6 +20,7 @@ from ..module_utils._model.text import printable, some
 from . import command_line
 from .variables import PREFIX
 
+_AGAIN = "Once that is mended, run it again:"
 # The parsed argument -> its flag, and the setting that holds its default.
 _FLAGS = {
     "inventory": ("-i", "DEFAULT_HOST_LIST"),
@@ -59,11 +60,9 @@ def next_command(
     """
     if not started["hosts"]:
         return []  # the command itself was refused
-    heading, changes = "Once that is mended, run it again:", dict[str, Any]()
+    heading, changes = _AGAIN, dict[str, Any]()
     if started["playbook"] == "scaleup":
-        if _may_have_joined(results):
-            heading = "Once that is mended, go on with this. A host that has joined is gated, and not installed again:"
-            changes = {PREFIX + "resume": True}
+        heading, changes = _after_a_scaleup(results)
     elif started["playbook"] == "upgrade" and "localhost" not in unfinished:
         heading = "Once that is mended, go on with the workers that are not done:"
         arguments = {**arguments, "subset": ",".join(unfinished)}
@@ -84,9 +83,16 @@ def next_command(
     return [printable(line) for line in lines]
 
 
-def _may_have_joined(results: Mapping[str, Mapping[str, Any]]) -> bool:
-    """None has where the preflight stopped the run, and found no host's own Node. Only its result has `joined`."""
-    return any(result.get("joined") != [] for result in results.values())
+def _after_a_scaleup(results: Mapping[str, Mapping[str, Any]]) -> tuple[str, dict[str, Any]]:
+    """The heading, and the variables to add. Only a preflight's result has the keys `joined` and `dead`."""
+    heading, changes = _AGAIN, {}
+    if any(result.get("joined") != [] for result in results.values()):
+        heading = "Once that is mended, go on with this. A host that has joined is gated, and not installed again:"
+        changes[PREFIX + "resume"] = True
+    if dead := sorted({name for result in results.values() for name in result.get("dead", ())}):
+        heading = f"To delete the Node of {some(dead)} once it is dead, and go on with the scaleup:"
+        changes[PREFIX + "replace"] = True
+    return heading, changes
 
 
 def _took_a_place(started: Obj, results: Mapping[str, Mapping[str, Any]]) -> list[str]:

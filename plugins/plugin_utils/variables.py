@@ -24,7 +24,7 @@ ENLISTED = "nodegate_enlisted"
 PLAYBOOK = "nodegate_playbook"  # set on each play of our playbooks, to the playbook's name
 AROUND_UPSTREAM = ("scaleup", "upgrade")
 NODE_OPTIONS = ("nodes", "selector", "new_nodes")
-_NO_VARIABLES = ("from_variables", "caller", "persist_config")
+_NO_VARIABLES = ("from_variables", "caller", "persist_config", "name")
 _MACHINE_ID_FILE = "/etc/machine-id"
 _BOOT_ID_FILE = "/proc/sys/kernel/random/boot_id"
 
@@ -91,6 +91,8 @@ class Variables:
                     options[option] = value
         if "kubeconfig" not in options and (path := self._upstreams_kubeconfig(options)):
             options["kubeconfig"] = path
+        if module == "preflight_info" and self._is_beside_upstream():
+            options.setdefault("replace", False)  # it refuses a host whose name a Node has, even a dead one
         if module == "node_gate" and names_its_own_nodes(options) and (conditions := self._conditions_on_the_node()):
             options["nodes"] = [{**_only_node(options, conditions), **conditions}]
         return options
@@ -118,11 +120,14 @@ class Variables:
         }
         return {key: value for key, value in given.items() if value is not None}
 
+    def _is_beside_upstream(self) -> bool:
+        playbook = self.get(PLAYBOOK)
+        return playbook in AROUND_UPSTREAM or (playbook == "preflight" and bool(self.get("openshift_ansible_dir")))
+
     def _upstreams_kubeconfig(self, options: Mapping[str, Any]) -> Any:
         """Beside openshift-ansible we must judge the cluster that it works on, and it ignores KUBECONFIG."""
-        playbook, path = self.get(PLAYBOOK), self.unless_empty("openshift_kubeconfig_path")
-        before_upstream = playbook == "preflight" and self.get("openshift_ansible_dir")
-        if (playbook in AROUND_UPSTREAM or before_upstream) and not {"host", "kubeconfig_content"} & set(options):
+        path = self.unless_empty("openshift_kubeconfig_path")
+        if self._is_beside_upstream() and not {"host", "kubeconfig_content"} & set(options):
             return self.unless_empty("openshift_node_kubeconfig_path") or path or "~/.kube/config"
         return path
 

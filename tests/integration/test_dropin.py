@@ -5,12 +5,15 @@ import time
 from pathlib import Path
 
 import pytest
+import yaml
 
 from plugins.module_utils._model.objects import parse_time
+from tests.collection import CHECKOUT
 from tests.lab import tools
+from tests.lab.api import LEASES, NODES
 from tests.lab.pods import crash_loop
 from tests.lab.sshd import Sshd
-from tests.support.endings import closing
+from tests.support.endings import closing, next_command
 from tests.support.upstream import from_approval_on, stand_in
 
 from .helpers import MTU, play
@@ -121,27 +124,37 @@ def test_upgrade_keeps_the_users_hook_and_waits_for_the_new_boot(lab, gate, ansi
     assert [report["passed"] for report in gate.reports()] == [True] * (1 + (hook_in == "extra"))
 
 
-@pytest.mark.skipif(not os.environ.get("OPENSHIFT_ANSIBLE_DIR"), reason="OPENSHIFT_ANSIBLE_DIR names no checkout")
-def test_the_real_tasks_find_the_node_ready_at_their_first_try_and_can_be_resumed(lab, gate, ansible, tmp_path):
-    lab.member("old")  # upstream waits for a first Node
-    lab.join("w1", ready_after=3, pods_after=4, machine_id="abc")
-    lab.join("bad", pods={"sdn": crash_loop(MTU)})
+# Gathered facts would give every host this machine's name.
+NO_FACTS = play({"ansible.builtin.set_fact": {"distribution": "lab", "cacheable": True}}, hosts="new_workers")
+
+
+def real_tasks(ansible, tmp_path):
+    """The environment for upstream's own scaleup.yml, with its own checks and its tasks from the approval on."""
+    if not os.environ.get("OPENSHIFT_ANSIBLE_DIR"):
+        pytest.skip("OPENSHIFT_ANSIBLE_DIR names no checkout")
     real = Path(os.environ["OPENSHIFT_ANSIBLE_DIR"])
     checkout = from_approval_on(real, tmp_path / "real")
     shutil.copy(real / "playbooks/scaleup.yml", checkout / "playbooks")
-    # Upstream's own tasks need more rights than ours.
-    more = f"nodegate_stall_timeout=6\nansible_connection=local\nopenshift_kubeconfig_path={lab.kubeconfig()}"
-    # Gathered facts would give every host this machine's name.
-    facts = play({"ansible.builtin.set_fact": {"distribution": "lab", "cacheable": True}}, hosts="new_workers")
-    env = {
+    return {
         "ANSIBLE_COLLECTIONS_PATH": f"{ansible.collections_path}:{os.environ.get('UPSTREAM_COLLECTIONS', '')}",
         "PATH": f"{tools.oc().parent}:{os.environ['PATH']}",
         "ANSIBLE_GATHERING": "explicit",
         "OPENSHIFT_ANSIBLE_DIR": checkout,
     }
 
+
+def test_the_real_tasks_find_the_node_ready_at_their_first_try_and_can_be_resumed(lab, gate, ansible, tmp_path):
+    env = real_tasks(ansible, tmp_path)
+    lab.member("old")  # upstream waits for a first Node
+    lab.join("w1", ready_after=3, pods_after=4, machine_id="abc")
+    lab.join("bad", pods={"sdn": crash_loop(MTU)})
+    # Upstream's own tasks need more rights than ours.
+    more = f"nodegate_stall_timeout=6\nansible_connection=local\nopenshift_kubeconfig_path={lab.kubeconfig()}"
+
     def scale_up(*hosts, **extra):
-        run = ansible.playbook([facts, {"import_playbook": SCALEUP}], gate.inventory(*hosts, more=more), extra, env=env)
+        run = ansible.playbook(
+            [NO_FACTS, {"import_playbook": SCALEUP}], gate.inventory(*hosts, more=more), extra, env=env
+        )
         waits = [each for each in run.events if each["task"] == "Wait for node to report ready"]
         return run, [(each["host"], each["result"]["attempts"]) for each in waits if each["status"] == "ok"]
 
@@ -152,3 +165,41 @@ def test_the_real_tasks_find_the_node_ready_at_their_first_try_and_can_be_resume
     lab.join("w2")
     run, waits = scale_up("w1 ansible_nodename=w1 ansible_machine_id=abc", "w2", nodegate_resume=True)
     assert (run.rc, waits, closing(run)[0]) == (0, [("w2", 1)], f"{SCALEUP}: 2 passed"), run
+
+
+@pytest.mark.parametrize("upstream", ["stand-in", "real"])
+def test_a_dead_worker_is_replaced_by_the_printed_command(lab, gate, ansible, checkout, tmp_path, upstream):
+    env = {"OPENSHIFT_ANSIBLE_DIR": checkout}
+    if upstream == "real":
+        env = real_tasks(ansible, tmp_path)
+    lab.member("old")
+    lab.member("w1").kill()
+    lab.api.patch(f"{NODES}/w1/status", {"status": {"conditions": [{"type": "Ready", "status": "Unknown"}]}})
+    lab.api.patch(f"{LEASES}/w1", {"spec": {"renewTime": "2020-01-01T00:00:00.000000Z"}})
+    dead, inventory = lab.api.get(f"{NODES}/w1")["metadata"]["uid"], tmp_path / "hosts"
+    settings = "ansible_connection=local\nnodegate_preflight_checks=permissions,names,operators"
+    inventory.write_text(gate.inventory("w1", more=settings))
+    plays = [NO_FACTS, {"import_playbook": SCALEUP}]
+    first = ansible.playbook(plays, inventory, env=env)
+    assert (first.rc, "node-dead: the Node w1 is dead" in first.output) == (2, True), first
+
+    _, playbook, *args = next_command(first)
+    assert args[-2:] == ["-e", "nodegate_replace=true"]
+    if upstream == "stand-in":
+        without_the_right = ansible.playbook(playbook, args=args, env=env)
+        assert "may not delete nodes, which nodegate_replace needs" in without_the_right.output, without_the_right
+        roles = [yaml.safe_load((CHECKOUT / f"rbac/{name}.yml").read_text()) for name in ("gate", "hold")]
+        kubeconfig = lab.kubeconfig(lab.user("replacer", [rule for role in roles for rule in role["rules"]]))
+    else:
+        kubeconfig = lab.kubeconfig()  # upstream's own tasks need more rights than ours
+    inventory.write_text(gate.inventory("w1", more=f"{settings}\nopenshift_kubeconfig_path={kubeconfig}"))
+    running = ansible.start(playbook, args=args, env=env)
+    running.wait_for_output("deleted the dead Node w1")
+    lab.join("w1")
+    run = running.finish()
+    assert (run.rc, lab.api.get(f"{NODES}/w1")["metadata"]["uid"] != dead) == (0, True), run
+    (copy,) = ansible.workdir.glob("nodegate-reports/*/deleted/w1.yaml")
+    assert f"uid: {dead}" in copy.read_text()
+    if upstream == "real":
+        ran = {each["task"]: each["status"] for each in run.events}
+        assert (ran["Get cluster nodes"], ran["Wait for node to report ready"]) == ("ok", "ok")

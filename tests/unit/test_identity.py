@@ -2,7 +2,7 @@
 
 import pytest
 
-from plugins.module_utils._checks.cluster.preflight import joined
+from plugins.module_utils._checks.cluster.names import joined
 from plugins.module_utils._model.plan import NEW_NODE, Plan, Target
 from plugins.module_utils._rulebook.diagnose import find
 from plugins.module_utils._rules.case import Case, RunState

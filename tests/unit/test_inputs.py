@@ -33,7 +33,7 @@ JOBS = {
 # Values that must change the plan, the connection or the host's entry of `nodes`.
 SAMPLES = {
     **dict.fromkeys(("timeout", "stall_timeout", "stable_for", "observe_after"), "77s"),
-    **dict.fromkeys(("fail_fast", "hosts_are_up", "upgrading", "cluster_version", "resume"), True),
+    **dict.fromkeys(("fail_fast", "hosts_are_up", "upgrading", "cluster_version", "resume", "replace"), True),
     **dict.fromkeys(("nodes", "nodes_gone", "node_name", "pools", "machine_config_pools", "operators"), "other"),
     **dict.fromkeys(("selector", "selector_gone"), "a=b"),
     "new_nodes": {"pattern": "w*", "count": 1},

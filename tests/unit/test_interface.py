@@ -7,6 +7,8 @@ from plugins.module_utils._jobs.options.specs import MODULES
 from tests import interface
 from tests.collection import CHECKOUT
 
+PUBLIC = {name: options for name, options in MODULES.items() if name != "dead_node_delete"}
+
 # A file, a text in it and what replaces it (None removes the file), and a promise that this breaks.
 BREAKS = [
     ("plugins/modules/node_wait.py", None, None, "module node_wait"),
@@ -74,7 +76,7 @@ def test_each_kind_of_break_is_noticed(tmp_path):
 
 def test_each_option_that_the_release_lacks_says_when_it_was_added():
     released = interface.RELEASED.read_text()
-    for module, options in MODULES.items():
+    for module, options in PUBLIC.items():
         for name, option in options.documented().items():
             assert f"module {module} option {name}:" in released or "version_added" in option, f"{module}: {name}"
 
@@ -82,7 +84,7 @@ def test_each_option_that_the_release_lacks_says_when_it_was_added():
 def test_the_helpers_of_the_roles_are_marked_internal():
     for path in [*CHECKOUT.glob("plugins/modules/*.py"), *CHECKOUT.glob("plugins/filter/*.py")]:
         marked = re.search(r"^short_description: .* \(internal\)$", path.read_text(), re.MULTILINE)
-        assert bool(marked) == (path.stem not in MODULES), path.name
+        assert bool(marked) == (path.stem not in PUBLIC), path.name
 
 
 def test_the_requirements_keep_what_users_playbooks_may_rely_on():

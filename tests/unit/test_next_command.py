@@ -54,6 +54,8 @@ def test_an_upgrade_goes_on_with_the_hosts_that_are_not_done():
         pytest.param({}, ["resume"], id="a task of openshift-ansible failed"),
         pytest.param({"nodes": {"w1": {}}}, ["resume"], id="the gate failed"),
         pytest.param({"joined": ["w1"]}, ["resume"], id="the host had joined"),
+        pytest.param({"joined": [], "dead": ["w1"]}, ["replace"], id="its Node is dead"),
+        pytest.param({"joined": ["w2"], "dead": ["w1"]}, ["resume", "replace"], id="both"),
         pytest.param({"joined": []}, [], id="the preflight failed, as for another machine's name"),
     ],
 )

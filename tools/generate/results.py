@@ -85,7 +85,15 @@ RESULTS = {
         ),
         "user": _key("str", "Who we are at the API server.", "success"),
         "joined": _key("list", "The names under which their own hosts have joined.", "success", version_added="2.0.0"),
+        "dead": _key(
+            "list", "The workers' Nodes that have stopped and are in the way.", "success", version_added="2.0.0"
+        ),
         "boot_ids": _key("dict", "The boot that each named Node reports, or an empty text.", "success"),
+    },
+    "dead_node_delete": {
+        "msg": _key("str", "What was done, or why the Node was kept."),
+        "copy": _key("str", "The file with the Node as it was, within the run's folder.", "changed"),
+        "report": _COMMON["report"],
     },
     "budget_info": {
         **{key: _COMMON[key] for key in ("notices", "report")},

@@ -5,15 +5,19 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from .._checks.cluster.names import dead, joined
 from .._checks.cluster.operators import operators
-from .._checks.cluster.preflight import joined, softened
+from .._checks.cluster.preflight import softened
 from .._engine.inspection import Inspection
 from .._engine.outcome import result_of_look
+from .._host.preflight import Why
+from .._model.decision import Usable, decide
 from .._model.errors import ApiError
 from .._model.finding import Finding, Severity, Stage, headline, ranked
 from .._model.nodes import boot_id
-from .._model.plan import CLUSTER, NEW_NODE, Target
+from .._model.plan import CLUSTER, NEW_NODE, Plan, Target
 from .._model.result import Result
+from .._model.verdict import Problem, holds_unless
 from .._rulebook.diagnose import causes_of, find
 from .._rules.case import Case
 from .._rules.registry import On
@@ -45,16 +49,16 @@ def run(job: Job) -> Result:
             if "hosts" in wanted:
                 result.details["host_requirements"], result.notices = read_requirements(api)
     case = look.case(NEW_NODE, replace(look.run_state(), new_names=names))
-    result.details["joined"] = []
-    if "names" in wanted or plan.resume:
+    result.details.update(joined=[], dead=[])
+    if "names" in wanted or plan.resume or plan.replace:
         of_hosts = replace(case, plan=replace(plan, nodes={entry["name"]: machine_of(entry) for entry in hosts}))
         findings += find(of_hosts, On.PREFLIGHT)
-        result.details["joined"] = joined(of_hosts)
+        result.details.update(joined=joined(of_hosts), dead=dead(of_hosts))
     findings += _operator_trouble(case) if "operators" in wanted else ()
     seen = result_of_look(look)
     result.elapsed, result.operators, result.cluster = seen.elapsed, seen.operators, seen.cluster
     result.details["boot_ids"] = {name: boot_id(look.facts.node(name)) for name in names}
-    _conclude(result, ranked(findings), f"ready to gate as {result.details['user']} at {api.where}")
+    _conclude(result, plan, ranked(findings), f"ready to gate as {result.details['user']} at {api.where}")
     return result
 
 
@@ -67,11 +71,13 @@ def _operator_trouble(case: Case) -> list[Finding]:
     return [softened(case, each) for each in causes_of(strict) if each.stage is Stage.CLUSTER]
 
 
-def _conclude(result: Result, findings: list[Finding], otherwise: str) -> None:
+def _conclude(result: Result, plan: Plan, findings: list[Finding], otherwise: str) -> None:
     errors = [each for each in findings if each.severity is Severity.ERROR]
     parts = [headline([each], []) for each in errors[:MOST_ERRORS_SHOWN]]
     if len(errors) > MOST_ERRORS_SHOWN:
         parts.append(f"and {len(errors) - MOST_ERRORS_SHOWN} more")
-    result.passed, result.failed, result.findings = not errors, bool(errors), findings
+    verdict = holds_unless(Problem(Why.CANNOT_JOIN, each.sentence, each) for each in errors)
+    result.passed = isinstance(decide({"preflight": verdict}, plan), Usable)
+    result.failed, result.findings = not result.passed, findings
     result.msg = "; ".join(parts) or otherwise
     result.notices += [each.sentence for each in findings if each.severity is not Severity.ERROR]

@@ -15,6 +15,7 @@ from .._sources.live.identity import Permission, denied
 
 _CERTIFICATES = "certificates.k8s.io"
 _ANY_SIGNER = Permission("approve", _CERTIFICATES, "signers", name="kubernetes.io/*")
+_DELETE_NODES = Permission("delete", "", "nodes")
 _HELPFUL = {
     Permission("get", "", "nodes/proxy"): "kubelets are not asked whether they serve, and the bundle has no journals",
     Permission("get", "", "pods/log"): "causes quote no logs",
@@ -35,9 +36,11 @@ def missing_rights(api: Api, look: Inspection, user: str) -> list[Finding]:
         ]
     signers = [Permission("approve", _CERTIFICATES, "signers", name=SIGNERS[kind]) for kind in sorted(approves)]
     helpful = {**_HELPFUL, **{each._replace(verb="watch"): "the gate polls, and can miss a flip" for each in lists}}
-    lacking = denied(api, [*needed, *signers, _ANY_SIGNER, *helpful])
+    lacking = denied(api, [*needed, *signers, _ANY_SIGNER, *helpful, *([_DELETE_NODES] if look.plan.replace else [])])
     if missing := [each for each in (needed + signers if _ANY_SIGNER in lacking else needed) if each in lacking]:
         return [_forbidden(f"{user} may not {', '.join(map(str, missing))} at {api.where}")]
+    if _DELETE_NODES in lacking:
+        return [_forbidden(f"{user} may not {_DELETE_NODES}, which nodegate_replace needs", role="hold")]
     losses: dict[str, list[str]] = {}
     for each in lacking if not look.observer.lost() else ():
         if each in helpful:
@@ -45,8 +48,8 @@ def missing_rights(api: Api, look: Inspection, user: str) -> list[Finding]:
     return [_forbidden(f"{user} may not {some(rights)}, so {loss}", loss) for loss, rights in losses.items()]
 
 
-def _forbidden(message: str, loss: str = "") -> Finding:
+def _forbidden(message: str, loss: str = "", role: str = "gate") -> Finding:
     """With `loss`, the gate can do without the permission."""
     severity = Severity.WARNING if loss else Severity.ERROR
-    hint, rank = "Bind the user to the ClusterRole nodegate-gate", CAUSES["forbidden"].rank
+    hint, rank = f"Bind the user to the ClusterRole nodegate-{role}", CAUSES["forbidden"].rank
     return Finding(message, hint, "apiserver", code="forbidden", rank=rank, severity=severity, topic=loss)

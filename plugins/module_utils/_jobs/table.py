@@ -53,6 +53,12 @@ def _budget(job: Job) -> Result:
     return run(job)
 
 
+def _dead_node_delete(job: Job) -> Result:
+    from .dead_node_delete import run
+
+    return run(job)
+
+
 JOBS = {
     "node_gate": JobKind(_wait, waits=True),
     "csr_approve": JobKind(_wait, waits=True),
@@ -62,4 +68,5 @@ JOBS = {
     "readiness_info": JobKind(_audit),
     "preflight_info": JobKind(_preflight, reports=False),
     "budget_info": JobKind(_budget),
+    "dead_node_delete": JobKind(_dead_node_delete),
 }

@@ -16,7 +16,7 @@ def is_dead(facts: Facts, name: str) -> bool:
     if is_true(node, "Ready") or lease_moved_within(facts, name, DEAD_AFTER):
         return False
     found = condition(node, "Ready")
-    last_sign = time_at(lease, "spec", "renewTime") or time_at(found, "lastHeartbeatTime") or created(node)
+    last_sign = last_sign_of_life(facts, name)
     if last_sign is None:
         return False
     watched = 0.0 if facts.leases_watched_since is None else facts.elapsed - facts.leases_watched_since
@@ -27,6 +27,16 @@ def is_dead(facts: Facts, name: str) -> bool:
     if lease and found.get("status") == "False" and facts.leases_watched_since is not None:
         return watched >= renewal_gap(lease)
     return True
+
+
+def has_stopped(facts: Facts, name: str) -> bool:
+    """Not Ready, and its kubelet no longer renews its Lease. It may only be rebooting."""
+    return not is_true(facts.node(name), "Ready") and not has_fresh_lease(facts, name)
+
+
+def last_sign_of_life(facts: Facts, name: str) -> float | None:
+    node, renewed = facts.node(name), time_at(facts.lease(name), "spec", "renewTime")
+    return renewed or time_at(condition(node, "Ready"), "lastHeartbeatTime") or created(node)
 
 
 def has_fresh_lease(facts: Facts, name: str) -> bool:

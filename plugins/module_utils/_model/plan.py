@@ -75,6 +75,7 @@ class Plan:
     hosts_are_up: bool = False
     upgrading: bool = False
     resume: bool = False
+    replace: bool | None = None  # None: nothing refuses a dead Node's name, so it need not be deleted
     fail_fast: bool = False
     probe_pod: ProbePod | None = None
     known_failures: tuple[Any, ...] = ()  # the user's own entries of the catalogue

@@ -114,6 +114,15 @@ argument_specs:
           - Defaults to V(false).
         type: bool
         version_added: 2.0.0
+      nodegate_replace:
+        description:
+          - With V(true), a worker's Node that has stopped is no error, and the right to delete
+            it is checked. The playbook C(scaleup) then deletes it, once it has been silent
+            for five minutes.
+          - With V(false), the default beside openshift-ansible, it is an error. If left out,
+            a host may take over a dead Node.
+        type: bool
+        version_added: 2.0.0
       nodegate_approve:
         description:
           - The kinds of CSR that the gate will approve.

@@ -86,6 +86,7 @@ def plan_for(module: str, params: Mapping[str, Any]) -> Plan:
         hosts_are_up=bool(params.get("hosts_are_up")),
         upgrading=bool(params.get("upgrading")),
         resume=bool(params.get("resume")),
+        replace=params.get("replace"),
         fail_fast=bool(params.get("fail_fast")),
         probe_pod=_probe_pod(params),
         known_failures=load_entries(params["known_failures"]) if params.get("known_failures") else (),

@@ -108,6 +108,16 @@ _PREFLIGHT_INFO: Spec = {
         "description": "A live Node that is proven to be its host's, by the boot ID or the machine ID, is no error. "
         "The playbook C(scaleup) then gates that host, and does not install it again.",
     },
+    "replace": {
+        "type": "bool",
+        "version_added": "2.0.0",
+        "description": [
+            "With V(true), a worker's Node that has stopped is no error, and the right to delete it is checked. The "
+            "playbook C(scaleup) then deletes it, once it has been silent for five minutes.",
+            "With V(false), the default beside openshift-ansible, it is an error. If left out, a host may take over "
+            "a dead Node.",
+        ],
+    },
     "approve": {**GROUPS["approval"]["approve"], "description": "The kinds of CSR that the gate will approve."},
     "preflight_checks": {
         "type": "list",
@@ -148,6 +158,8 @@ _BUDGET_INFO: Spec = {
     "min_runs": {"type": "int", "default": 5, "description": "With fewer runs than this, no budget is recommended."},
 }
 
+_DEAD_NODE_DELETE: Spec = {"name": {"type": "str", "required": True, "description": "The Node's name."}}
+
 _WAITING = ("play", "report", "budget", "bundle", "checks", "causes")
 _NODE_WAITING = (*_WAITING, "nodes", "count", "network", "operators", "probe", "upgrade")
 
@@ -162,6 +174,7 @@ MODULES: dict[str, Options] = {
     ),
     "preflight_info": Options(("play", "checks", "network", "operators"), _PREFLIGHT_INFO),
     "budget_info": Options(("play", "report"), _BUDGET_INFO),
+    "dead_node_delete": Options(("play", "report"), _DEAD_NODE_DELETE),
 }
 
 

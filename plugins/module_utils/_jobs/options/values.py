@@ -61,9 +61,5 @@ def words(option: str, value: Any) -> tuple[str, ...]:
     return tuple(dict.fromkeys(item.lower() for item in found))
 
 
-def optional_list(value: Any) -> Any:
-    return [] if value == "[]" else value
-
-
 def shown(value: Any) -> str:
     return repr(masked_line(value, 80))
