@@ -9,7 +9,7 @@ _ARGUMENTS = r"(?:(?! [|&;]).){0,300}?"  # of one command
 _LOGIN = r"""(?:"[^":\n]{0,99}:([^"\n]+)|'[^':\n]{0,99}:([^'\n]+)|[^\s:]{0,99}:([^\s"]+))"""
 # The same flag also takes a user of Kubernetes, or a user and a group.
 _NO_LOGIN = r"""(?!["']?(?:(?:system|kube):|[\w-]*:\d{1,5}\b(?![\w-])|\d+:|(?P<user>[\w-]+):(?P=user)\b|\$))"""
-_NO_FILE = r"""(?!["']?(?:-|\S*\.(?:key|pem)\b|\.?/[a-z_.-]+/))"""
+_NO_FILE = r"""(?!["']?(?:-|\S{0,200}\.(?:key|pem)\b|\.?/[a-z_.-]+/))"""
 
 KEY_FLAG = after(rf"(?<=--)key(?:=| (?=\S{{8}})){_NO_FILE}")
 SSHPASS = after(r"(?<=ssh)pass +-p ?")
@@ -26,5 +26,5 @@ FINDERS: dict[str, tuple[Finder, ...]] = {
     "ipmitool ": (after(rf"ipmitool{_ARGUMENTS} -P "),),
     "identified by ": (after(r"""(?i)identified by (?=["'])"""),),
     # The kubelet does not say whose probe or hook it ran, so only the program stays.
-    'd=["': (shape(r'(?:(?<=cm)|(?<=execComman))d=\["[^"\n]*",(.*)\]'),),
+    'd=["': (shape(r'(?:(?<=cm)|(?<=execComman))d=\["[^"\n]*",(.{0,4096})\]'),),
 }
