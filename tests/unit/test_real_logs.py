@@ -22,6 +22,7 @@ from plugins.module_utils._logs.reading import worth_quoting
 from plugins.module_utils._model.clue import Weight
 from plugins.module_utils._model.evidence import EvidenceNeeded, LogKey
 from plugins.module_utils._model.finding import Finding
+from plugins.module_utils._model.join_steps import Step
 from plugins.module_utils._model.objects import key_of
 from plugins.module_utils._model.pods import node_of, statuses
 from plugins.module_utils._model.text import timestamp
@@ -126,7 +127,10 @@ def test_whatever_a_healthy_node_is_said_to_suffer_from_its_logs_give_no_cause(a
         evidence = source.wait(0)[-1].evidence
     assert len(look.verdicts) == 6 and len(evidence.logs) > 30 and len(evidence.journals) >= 3
     evidence.peer_of = peer_logs(look.facts, logs)
-    symptoms = {(each.steps, each.says_why): each for each in rulebook.causes() if each.steps}.values()
+    # One for each set of steps, unless another's steps take in all of its own.
+    by_steps = {frozenset(each.steps): each for each in rulebook.causes() if each.steps and not each.says_why}
+    by_steps |= {frozenset(each.steps): each for each in rulebook.causes() if Step.TRAFFIC in each.steps}
+    symptoms = [each for steps, each in by_steps.items() if not any(steps < other for other in by_steps)]
     wrong = []
     for name in look.verdicts:
         evidence.peer_node = peer_node(look.facts, [name])

@@ -70,9 +70,9 @@ def too_many_nodes(case: Case) -> Iterator[Finding]:
     if answer and answer.data["places"]:
         yield Finding(
             f"{answer.detail}. Deny the CSRs that are not your hosts', narrow the pattern, or raise count",
-            case.command("get", "csr"),
-            "csr",
-            some(answer.data["names"], 200),
+            command=case.command("get", "csr"),
+            object="csr",
+            evidence=some(answer.data["names"], 200),
         )
 
 

@@ -27,8 +27,15 @@ READYZ = "kubectl get --raw '/readyz?verbose'"
 def unauthorized(case: Case) -> Iterator[Finding]:
     for _, status, said, since in _refusals(case):
         if status == 401:
-            hint = "Log in again or renew the kubeconfig, and try: kubectl auth whoami"
-            yield Finding(f"{case.run.where} does not accept the credentials: {said}", hint, "apiserver", said, since)
+            hint = "Log in again or renew the kubeconfig, and try"
+            yield Finding(
+                f"{case.run.where} does not accept the credentials: {said}",
+                hint,
+                "apiserver",
+                said,
+                since,
+                command="kubectl auth whoami",
+            )
 
 
 @cause(
@@ -41,11 +48,11 @@ def unauthorized(case: Case) -> Iterator[Finding]:
     of_cluster=True,
 )
 def forbidden(case: Case) -> Iterator[Finding]:
-    hint = "Bind the user to the ClusterRole nodegate-gate, or nodegate-audit to only look: kubectl auth can-i --list"
+    hint = "Bind the user to the ClusterRole nodegate-gate, or nodegate-audit to only look"
     for request, status, said, since in _refusals(case):
         if status == 403:
             message = f"missing permission to {_permission(request)} at {case.run.where}: {said}"
-            yield Finding(message, hint, "apiserver", said, since)
+            yield Finding(message, hint, "apiserver", said, since, command="kubectl auth can-i --list")
 
 
 @cause(
@@ -58,10 +65,16 @@ def forbidden(case: Case) -> Iterator[Finding]:
     of_cluster=True,
 )
 def api_unreachable(case: Case) -> Iterator[Finding]:
-    hint = f"Check the address, the proxy and the load balancer: {READYZ}"
     for request, status, said, since in _refusals(case):
         if status not in (401, 403, 404):
-            yield Finding(f"{case.run.where} cannot be reached ({request}): {said}", hint, "apiserver", said, since)
+            yield Finding(
+                f"{case.run.where} cannot be reached ({request}): {said}",
+                "Check the address, the proxy and the load balancer",
+                "apiserver",
+                said,
+                since,
+                command=READYZ,
+            )
 
 
 @cause(
@@ -74,11 +87,17 @@ def api_unreachable(case: Case) -> Iterator[Finding]:
     of_cluster=True,
 )
 def api_missing(case: Case) -> Iterator[Finding]:
-    hint = f"Check that the URL is the API server's, and that it is healthy: {READYZ}"
     for request, status, said, since in _refusals(case):
         if status == 404:
             message = f"{case.run.where} does not serve what it must ({request}): {said}"
-            yield Finding(message, hint, "apiserver", said, since)
+            yield Finding(
+                message,
+                "Check that the URL is the API server's, and that it is healthy",
+                "apiserver",
+                said,
+                since,
+                command=READYZ,
+            )
 
 
 def _refusals(case: Case) -> Iterator[tuple[str, int, str, str | None]]:

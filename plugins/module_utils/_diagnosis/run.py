@@ -85,7 +85,7 @@ def check_unanswered(case: Case) -> Iterator[Finding]:
 )
 def node_unstable(case: Case) -> Iterator[Finding]:
     if case.run.last_break == UNCONFIRMED:
-        yield Finding(f"{case.run.where}: {UNCONFIRMED}", READYZ, "apiserver", code="api-unreachable")
+        yield Finding(f"{case.run.where}: {UNCONFIRMED}", command=READYZ, object="apiserver", code="api-unreachable")
         return
     reasons = [
         f"{check}: {verdict.message}" for check, verdict in case.verdicts.items() if verdict.fails or verdict.is_unknown

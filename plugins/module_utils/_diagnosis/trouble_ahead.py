@@ -47,8 +47,13 @@ def connectivity_check_failing(case: Case) -> Iterator[Finding]:
         check = case.facts.all(CONNECTIVITY)[key]
         found = condition(check, "Reachable")
         said = describe_condition(found)
-        hint = case.command("get", "podnetworkconnectivitycheck", "-n", *key.split("/", 1), "-o", "yaml")
-        yield Finding(f"{name_of(check)}: {said}", hint, f"podnetworkconnectivitycheck/{key}", said, changed_at(found))
+        yield Finding(
+            f"{name_of(check)}: {said}",
+            command=case.command("get", "podnetworkconnectivitycheck", "-n", *key.split("/", 1), "-o", "yaml"),
+            object=f"podnetworkconnectivitycheck/{key}",
+            evidence=said,
+            since=changed_at(found),
+        )
 
 
 @cause(
@@ -76,7 +81,12 @@ def serving_cert_expiring(case: Case) -> Iterator[Finding]:
         newest = newest_serving_csr(case.facts, case.name)
         if newest and newest.pending:
             message += f"; its renewal {newest.name} is pending"
-        yield Finding(message, case.command("get", "csr"), f"csr/{csr.name}", f"notAfter: {timestamp(end)}")
+        yield Finding(
+            message,
+            command=case.command("get", "csr"),
+            object=f"csr/{csr.name}",
+            evidence=f"notAfter: {timestamp(end)}",
+        )
 
 
 @cause(
@@ -94,10 +104,10 @@ def csr_pending(case: Case) -> Iterator[Finding]:
         )
         yield Finding(
             f"the {csr.kind} CSR {csr.name} for {case.name}, filed by {csr.requester}, {state}",
-            case.command("describe", "csr", csr.name),
-            f"csr/{csr.name}",
-            reason,
-            created_at(csr.obj),
+            command=case.command("describe", "csr", csr.name),
+            object=f"csr/{csr.name}",
+            evidence=reason,
+            since=created_at(csr.obj),
             code="csr-refused" if decision is Decision.REFUSED else "",
             severity=Severity.WARNING,
             topic=csr.kind,
@@ -118,8 +128,13 @@ def pool_paused(case: Case) -> Iterator[Finding]:
         message = f"its pool {name} is paused"
         if current != wanted:
             message += f", and the node is behind it: it has {current}, not {wanted}"
-        hint = case.command("describe", "machineconfigpool", name)
-        yield Finding(message, hint, f"machineconfigpool/{name}", "spec.paused: true", topic=name)
+        yield Finding(
+            message,
+            command=case.command("describe", "machineconfigpool", name),
+            object=f"machineconfigpool/{name}",
+            evidence="spec.paused: true",
+            topic=name,
+        )
 
 
 @cause(
@@ -143,8 +158,8 @@ def network_pod_restarts(case: Case) -> Iterator[Finding]:
             message = f"{key_of(pod)} has {plural(restarts(pod), 'restart')}"
             yield Finding(
                 f"{message}, the last {span(max(case.facts.now - last, 0))} ago" if last else message,
-                case.command("describe", "pod", "-n", *key_of(pod).split("/", 1)),
-                f"pod/{key_of(pod)}",
+                command=case.command("describe", "pod", "-n", *key_of(pod).split("/", 1)),
+                object=f"pod/{key_of(pod)}",
                 since=timestamp(last) if last else None,
                 topic=required.key,
                 severity=Severity.WARNING if often and recent else Severity.INFO,

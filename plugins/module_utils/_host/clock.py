@@ -56,7 +56,7 @@ def host_clock_off(case: Case) -> Iterator[Finding]:
         f"the host's clock is {span(abs(offset))} {'ahead of' if offset > 0 else 'behind'} the cluster's, "
         f"so {certain_effect or 'certificates can look invalid'}"
     )
-    finding = of_host(case, message, "On the host: chronyc tracking; chronyc makestep", "clock")
+    finding = replace(of_host(case, message, "On the host", "clock"), command="chronyc tracking; chronyc makestep")
     if case.install:
         yield unless(_may_yet_be_set(case, case.install), finding) if certain_effect else warning(finding)
     elif any(chain.doubts_the_time(clue.text) for each in case.known if each.node == case.name for clue in each.clues):

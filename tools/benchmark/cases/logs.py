@@ -8,7 +8,7 @@ import time
 
 from plugins.module_utils._logs.catalogue.built_in import BUILT_IN
 from plugins.module_utils._logs.catalogue.matching import scan
-from plugins.module_utils._logs.reading import read_log
+from plugins.module_utils._logs.node_logs import NodeLogs
 from plugins.module_utils._model.known_failure import Where
 
 from ..bench import OURS
@@ -45,8 +45,10 @@ def journal(size):
 def run(bench):
     text = journal(bench.size(20_000_000, 1_000_000))
     readers = {
-        "the catalogue alone": lambda text: scan(text, Where.KUBELET),
-        "the whole reading": lambda text: read_log(text, Where.KUBELET, BUILT_IN, has_ended=False),
+        "the catalogue alone": lambda text: [match.entry for match in scan(text, Where.KUBELET)],
+        "the whole reading": lambda text: [
+            clue.known for clue in NodeLogs("w1", BUILT_IN, journals={"kubelet": text}).clues("kubelet")
+        ],
     }
     for title, read in readers.items():
         times = []
@@ -56,7 +58,7 @@ def run(bench):
             found = read(unread)
             times.append(time.perf_counter() - started)
         wrong = []
-        if not (found and found[0].entry and found[0].entry.code == "bootstrap-token-rejected"):
+        if not (found and found[0] and found[0].code == "bootstrap-token-rejected"):
             wrong.append(f"{title} does not lead with the cause")
         figures = {"log_mb": len(text) / 1e6, "entries": len(BUILT_IN), "wall_s": min(times)}
         yield row(f"{OURS}, {title}", figures, {"under 2 s": min(times) < 2}, wrong)

@@ -147,7 +147,7 @@ def nodes_in_update(facts: Facts) -> set[str]:
 )
 def operator_missing(case: Case, problem: Problem) -> Iterator[Finding]:
     name = problem.subject
-    yield Finding(problem.message, "oc get clusteroperators", f"clusteroperator/{name}", topic=name)
+    yield Finding(problem.message, command="oc get clusteroperators", object=f"clusteroperator/{name}", topic=name)
 
 
 @cause(
@@ -210,5 +210,11 @@ def _conditions(case: Case, unhealthy: Complaints, *kinds: str) -> Iterator[Find
 
 
 def _about(case: Case, name: str, message: str, said: str, since: str | None = None) -> Finding:
-    hint = case.command("describe", "clusteroperator", name)
-    return Finding(message, hint, f"clusteroperator/{name}", said, since, topic=name)
+    return Finding(
+        message,
+        command=case.command("describe", "clusteroperator", name),
+        object=f"clusteroperator/{name}",
+        evidence=said,
+        since=since,
+        topic=name,
+    )

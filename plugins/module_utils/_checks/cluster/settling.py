@@ -136,8 +136,13 @@ def nodes_gone(facts: Facts, plan: Plan, name: str) -> Verdict:
 
 @rule(Why.NAME_DIFFERS, code="node-name-mismatch")
 def is_there_under_another_name(case: Case, problem: Problem) -> Iterator[Finding]:
-    hint = f"Give nodes_gone the names that the Nodes have: {case.command('get', 'nodes')}"
-    yield Finding(problem.message, hint, f"node/{problem.subject}", topic=problem.subject)
+    yield Finding(
+        problem.message,
+        "Give nodes_gone the names that the Nodes have",
+        f"node/{problem.subject}",
+        command=case.command("get", "nodes"),
+        topic=problem.subject,
+    )
 
 
 @lead(Why.POOL_DEGRADED, Why.POOL_UPDATING)
@@ -182,7 +187,13 @@ def pool_updating(case: Case, problem: Problem) -> Iterator[Finding]:
 )
 def cluster_version_unsettled(case: Case, problem: Problem) -> Iterator[Finding]:
     said = problem.message
-    yield Finding(said, "oc adm upgrade", "clusterversion/version", said, changed_at(problem.subject))
+    yield Finding(
+        said,
+        command="oc adm upgrade",
+        object="clusterversion/version",
+        evidence=said,
+        since=changed_at(problem.subject),
+    )
 
 
 @cause(
@@ -197,7 +208,7 @@ def cluster_version_unsettled(case: Case, problem: Problem) -> Iterator[Finding]
 def node_not_gone(case: Case, problem: Problem) -> Iterator[Finding]:
     deleting = [name for name in problem.subject if is_terminating(case.facts.node(name))]
     message = f"{problem.message}; being deleted: {some(deleting)}" if deleting else problem.message
-    yield Finding(message, case.command("describe", "node", problem.subject[0]), "nodes")
+    yield Finding(message, command=case.command("describe", "node", problem.subject[0]), object="nodes")
 
 
 def _holders(case: Case, name: str) -> dict[str, str]:
@@ -206,5 +217,10 @@ def _holders(case: Case, name: str) -> dict[str, str]:
 
 
 def _about_pool(case: Case, name: str, message: str) -> Finding:
-    hint = case.command("describe", "machineconfigpool", name)
-    return Finding(message, hint, f"machineconfigpool/{name}", message.removeprefix(f"{name}: "), topic=name)
+    return Finding(
+        message,
+        command=case.command("describe", "machineconfigpool", name),
+        object=f"machineconfigpool/{name}",
+        evidence=message.removeprefix(f"{name}: "),
+        topic=name,
+    )

@@ -37,6 +37,7 @@ from ..pods.pod_progress import is_pulling, pod_steps
 from . import drain, pools
 from .pools import noted
 
+_READ_THE_DAEMON = "Read the log of the pod that this shows"
 MOST_OTHER_NODES = 5
 
 
@@ -189,12 +190,23 @@ def stuck_updates(case: Case, names: set[str]) -> Iterator[tuple[str, Problem]]:
 def machine_config_degraded(case: Case, problem: Problem) -> Iterator[Finding]:
     state, reason = noted(case.node, "state"), noted(case.node, "reason")
     if problem.reason is Why.SEVERAL_POOLS:
-        yield Finding(problem.message, _daemon_hint(case), evidence=problem.message, outlook=Outlook.LASTING)
+        yield Finding(
+            problem.message,
+            _READ_THE_DAEMON,
+            command=_pods_of_the_daemon(case),
+            evidence=problem.message,
+            outlook=Outlook.LASTING,
+        )
     else:
         # The daemon tries again after Degraded, and never after Unreconcilable.
         outlook = Outlook.LASTING if state == "Unreconcilable" else None
         yield Finding(
-            f"its config state is {state}", _daemon_hint(case), evidence=reason, quote=reason, outlook=outlook
+            f"its config state is {state}",
+            _READ_THE_DAEMON,
+            command=_pods_of_the_daemon(case),
+            evidence=reason,
+            quote=reason,
+            outlook=outlook,
         )
 
 
@@ -215,11 +227,12 @@ def machine_config_pending(case: Case, problem: Problem) -> Iterator[Finding]:
     ahead.pop(case.name, None)
     if ahead:
         message = f"{problem.message}; the pool is held by {some(f'{name} ({why})' for name, why in ahead.items())}"
-        yield Finding(message, case.command("describe", "node", min(ahead, key=natural)), evidence=problem.message)
+        yield Finding(
+            message, command=case.command("describe", "node", min(ahead, key=natural)), evidence=problem.message
+        )
     else:
-        yield Finding(problem.message, _daemon_hint(case), evidence=problem.message)
+        yield Finding(problem.message, _READ_THE_DAEMON, command=_pods_of_the_daemon(case), evidence=problem.message)
 
 
-def _daemon_hint(case: Case) -> str:
-    listing = case.command("get", "pods", "-n", pools.NAMESPACE, "--field-selector", f"spec.nodeName={case.name}")
-    return f"Read the log of the pod that this shows: {listing}"
+def _pods_of_the_daemon(case: Case) -> str:
+    return case.command("get", "pods", "-n", pools.NAMESPACE, "--field-selector", f"spec.nodeName={case.name}")

@@ -69,18 +69,18 @@ def drain_blocked(case: Case, problem: Problem) -> Iterator[Finding]:
         waited = span(case.facts.now - (time_at(pod, "metadata", "deletionTimestamp") or 0))
         yield Finding(
             f"{problem.message} waits on pod {key_of(pod)}, terminating for {waited} past its grace period",
-            case.command("describe", "pod", "-n", namespace_of(pod), name_of(pod)),
-            f"pod/{key_of(pod)}",
-            reason or f"deletionTimestamp: {due}",
-            due,
+            command=case.command("describe", "pod", "-n", namespace_of(pod), name_of(pod)),
+            object=f"pod/{key_of(pod)}",
+            evidence=reason or f"deletionTimestamp: {due}",
+            since=due,
         )
     elif pools.is_degraded(case.node) and "drain" in reason.lower():
-        yield Finding(f"{problem.message} fails: {reason}", budgets, evidence=reason, **_controller_log(case))
+        yield Finding(f"{problem.message} fails: {reason}", command=budgets, evidence=reason, **_controller_log(case))
     elif pools.awaits_drain(case.node):
         # The daemon turns Degraded only after an hour, and until then only the controller's log tells.
         yield Finding(
             f"{problem.message} was asked for and has not finished",
-            budgets,
+            command=budgets,
             evidence=f"desiredDrain: {pools.noted(case.node, 'desiredDrain')}",
             outlook=Outlook.NORMAL,
             **_controller_log(case),

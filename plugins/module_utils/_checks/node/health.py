@@ -120,8 +120,12 @@ def node_rebooting(case: Case) -> Iterator[Finding]:
         message = f"it rebooted {plural(count, 'time')} during this run"
         if state := noted(case.node, "state"):
             message += f", config state {state}"
-        hint = "On the host: journalctl --list-boots; journalctl -b -1 -n 100"
-        yield Finding(message, hint, evidence=f"bootID: {boot_id(case.node)}")
+        yield Finding(
+            message,
+            "On the host",
+            command="journalctl --list-boots; journalctl -b -1 -n 100",
+            evidence=f"bootID: {boot_id(case.node)}",
+        )
 
 
 @cause(
@@ -135,7 +139,7 @@ def node_rebooting(case: Case) -> Iterator[Finding]:
 )
 def node_not_rebooted(case: Case, problem: Problem) -> Iterator[Finding]:
     message = f"the Node still reports the boot {boot_id(case.node)} from before the reboot"
-    yield Finding(message, "On the host: uptime; systemctl status kubelet")
+    yield Finding(message, "On the host", command="uptime; systemctl status kubelet")
 
 
 @cause(
@@ -150,10 +154,11 @@ def heartbeat_stale(case: Case, problem: Problem) -> Iterator[Finding]:
     renewed = text(case.facts.lease(case.name), "spec", "renewTime")
     yield Finding(
         f"{problem.message}, although the Node still says Ready" if is_true(case.node, "Ready") else problem.message,
-        "On the host: systemctl status kubelet",
+        "On the host",
         f"lease/kube-node-lease/{case.name}",
         f"renewTime: {renewed or 'none'}",
         renewed or None,
+        command="systemctl status kubelet",
         outlook=Outlook.NORMAL if noted(case.node, "state") == "Working" else None,  # it reboots for its update
     )
 
@@ -186,7 +191,7 @@ def _of_condition(case: Case, problem: Problem) -> Finding:
     found = problem.subject
     state = f"{text(found, 'type')}={text(found, 'status')}" if found else problem.message
     quote = text(found, "message") or text(found, "reason")
-    return Finding(state, case.describe_node, evidence=problem.message, since=changed_at(found), quote=quote)
+    return Finding(state, command=case.describe_node, evidence=problem.message, since=changed_at(found), quote=quote)
 
 
 @cause(
@@ -203,7 +208,8 @@ def cni_not_configured(case: Case, problem: Problem) -> Iterator[Finding]:
         listing = case.command("get", "pods", "-A", "--field-selector", f"spec.nodeName={case.name}")
         yield Finding(
             "the node has no CNI configuration yet",
-            f"The network plugin's pod writes it: {listing}",
+            "The network plugin's pod writes it",
+            command=listing,
             evidence=problem.message,
             since=changed_at(problem.subject),
             notes=_runtimes_own_reason(text(problem.subject, "message")),

@@ -26,7 +26,7 @@ from ..._model.verdict import HOLDS, Problem, Reason, Verdict, fails
 from ..._rules.case import Case, created_at
 from ..._rules.registry import Needs, cause, check, lead
 
-KUBELET_LOG = "On the host: journalctl -u kubelet -n 100"
+KUBELET_LOG = "journalctl -u kubelet -n 100"
 
 
 class Why(Reason):
@@ -90,7 +90,8 @@ def node_is_another_machine(case: Case, problem: Problem) -> Iterator[Finding]:
         theirs, ours = machine_id(case.node), case.plan.target(case.name).machine_id
         yield Finding(
             f"another machine has this name: the Node's machine ID is {theirs}, and the host's is {ours}",
-            f"Find that machine by its addresses: {case.command('get', 'node', case.name, '-o', 'wide')}",
+            "Find that machine by its addresses",
+            command=case.command("get", "node", case.name, "-o", "wide"),
             evidence=f"machineID: {theirs}",
         )
 
@@ -120,7 +121,8 @@ def mismatch(expected: str, other: str, how: str, outlook: Outlook | None = None
     return Finding(
         f"we expect {expected}, and {how} {other}; "
         "set nodegate_node_name (or `nodes`) to the kubelet's name, or correct the host's name",
-        "On the host: hostnamectl; and look for --hostname-override or a cloud provider in: systemctl cat kubelet",
+        "On the host, look at its name, and for --hostname-override or a cloud provider",
+        command="hostnamectl; systemctl cat kubelet",
         evidence=f"{how} system:node:{other}",
         outlook=outlook,
     )
@@ -156,12 +158,11 @@ def csr_not_issued(case: Case, problem: Problem) -> Iterator[Finding]:
     if csr.approval or _we_approved(case, csr):
         why = reason if csr.rejection else "kube-controller-manager has not signed it"
         listing = case.command("get", "pods", "-A")
-        yield _about(
-            case,
-            problem.subject,
-            f"{problem.message} is approved and not issued: {why}",
-            describe_condition(csr.rejection or csr.approval),
-            f"Check that kube-controller-manager runs and signs: {listing} | grep controller-manager",
+        message = f"{problem.message} is approved and not issued: {why}"
+        yield replace(
+            _about(case, problem.subject, message, describe_condition(csr.rejection or csr.approval)),
+            hint="Check that kube-controller-manager runs and signs",
+            command=f"{listing} | grep controller-manager",
         )
 
 
@@ -193,7 +194,9 @@ def csr_never_filed(case: Case, problem: Problem) -> Iterator[Finding]:
         asked = {csr.node for csr in unclaimed_csrs(case.facts)}
         others = f"these names did ask: {some(asked, 8)}" if asked else "no other name asked either"
         message = f"no client CSR came for this name; {others}"
-        yield Finding(message, KUBELET_LOG, evidence=some(asked, 200), since=timestamp(case.facts.epoch))
+        yield Finding(
+            message, "On the host", command=KUBELET_LOG, evidence=some(asked, 200), since=timestamp(case.facts.epoch)
+        )
 
 
 @cause(
@@ -212,13 +215,14 @@ def node_not_registered(case: Case, problem: Problem) -> Iterator[Finding]:
         message = f"its client certificate was issued ({issued[-1].name}), and there is no Node"
         yield Finding(
             message,
-            KUBELET_LOG,
+            "On the host",
             f"csr/{issued[-1].name}",
+            command=KUBELET_LOG,
             since=created_at(issued[-1].obj),
             notes=who_waits_for_its_place(case),
         )
     elif case.facts.unseen(CSRS):
-        yield Finding("there is no Node of this name, and CSRs cannot be read", KUBELET_LOG)
+        yield Finding("there is no Node of this name, and CSRs cannot be read", "On the host", command=KUBELET_LOG)
 
 
 @cause(
@@ -232,7 +236,7 @@ def node_deleting(case: Case, problem: Problem) -> Iterator[Finding]:
     finalizers = ", ".join(texts(case.node, "metadata", "finalizers")) or "none"
     yield Finding(
         f"the Node is being deleted (finalizers: {finalizers})",
-        case.command("get", "node", case.name, "-o", "yaml"),
+        command=case.command("get", "node", case.name, "-o", "yaml"),
         since=text(case.node, "metadata", "deletionTimestamp"),
     )
 
@@ -266,9 +270,14 @@ def _has_never_asked(case: Case) -> bool:
     return not (case.facts.unseen(CSRS) or _issued_client_csrs(case) or open_csr(case, "client"))
 
 
-def _about(
-    case: Case, ruling: Ruling, message: str, evidence: str, hint: str = "", outlook: Outlook | None = None
-) -> Finding:
+def _about(case: Case, ruling: Ruling, message: str, evidence: str, outlook: Outlook | None = None) -> Finding:
     csr = ruling.csr
-    hint = hint or case.command("describe", "csr", csr.name)
-    return Finding(message, hint, f"csr/{csr.name}", evidence, created_at(csr.obj), topic=csr.kind, outlook=outlook)
+    return Finding(
+        message,
+        object=f"csr/{csr.name}",
+        evidence=evidence,
+        since=created_at(csr.obj),
+        command=case.command("describe", "csr", csr.name),
+        topic=csr.kind,
+        outlook=outlook,
+    )

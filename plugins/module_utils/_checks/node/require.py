@@ -61,4 +61,4 @@ def judge(facts: Facts, requirement: Requirement, name: str) -> Verdict:
 def requirement_unmet(case: Case, problem: Problem) -> Iterator[Finding]:
     listing = case.command("get", *(("node", case.name) if case.node else ("clusteroperators",)), "-o", "json")
     message = f"{problem.subject}: {problem.message}"
-    yield Finding(message, f"Hold the query against: {listing}", evidence=problem.message, topic=problem.subject)
+    yield Finding(message, "Hold the query against", command=listing, evidence=problem.message, topic=problem.subject)

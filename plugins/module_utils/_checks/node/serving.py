@@ -108,10 +108,10 @@ def serving_csr_pending(case: Case, problem: Problem) -> Iterator[Finding]:
         yield Finding(
             f"its serving CSR {csr.name} is pending, so the kubelet gives no logs and no exec "
             f"({why_pending(case, csr)})",
-            case.command("describe", "csr", csr.name),
-            f"csr/{csr.name}",
-            problem.message,
-            created_at(csr.obj),
+            command=case.command("describe", "csr", csr.name),
+            object=f"csr/{csr.name}",
+            evidence=problem.message,
+            since=created_at(csr.obj),
         )
 
 
@@ -134,7 +134,7 @@ def kubelet_unreachable(case: Case, problem: Problem) -> Iterator[Finding]:
     latest = csr.created if csr else created(case.node) or 0.0
     yield Finding(
         "the kubelet does not answer through the API server",
-        case.command("get", "--raw", f"/api/v1/nodes/{case.name}/proxy/healthz"),
+        command=case.command("get", "--raw", f"/api/v1/nodes/{case.name}/proxy/healthz"),
         evidence=problem.message,
         quote=problem.message,
         notes=("it has no serving certificate and filed no CSR for one",) if has_no_certificate else (),

@@ -86,10 +86,10 @@ def node_cordoned(case: Case, problem: Problem) -> Iterator[Finding]:
     evidence = "spec.unschedulable: true"
     if is_updating(case.node):
         message = "the node is cordoned for a machine config update"
-        yield Finding(message, case.describe_node, evidence=evidence, outlook=Outlook.NORMAL)
+        yield Finding(message, command=case.describe_node, evidence=evidence, outlook=Outlook.NORMAL)
     else:
         patch = case.command("patch", "node", case.name, "-p", '{"spec":{"unschedulable":false}}')
-        yield Finding(problem.message, f"If that is not intended: {patch}", evidence=evidence)
+        yield Finding(problem.message, "If that is not intended", command=patch, evidence=evidence)
 
 
 @cause(
@@ -111,7 +111,7 @@ def node_tainted(case: Case, problem: Problem) -> Iterator[Finding]:
     )
     yield Finding(
         f"{problem.message}, {why}",
-        case.describe_node,
+        command=case.describe_node,
         evidence=describe_taint(taint),
         since=text(taint, "timeAdded") or None,
         variant=variant,

@@ -29,8 +29,11 @@ def kubelet_version_skew(case: Case) -> Iterator[Finding]:
     ours, theirs = _minor(kubelet), _minor(server)
     if ours and theirs and ours != theirs:
         gap = f"{plural(abs(theirs - ours), 'minor version')} {'behind' if ours < theirs else 'ahead of'}"
-        hint = case.command("get", "nodes", "-o", "wide")
-        yield Finding(f"its kubelet {kubelet} is {gap} the control plane's {server}", hint, topic=kubelet)
+        yield Finding(
+            f"its kubelet {kubelet} is {gap} the control plane's {server}",
+            command=case.command("get", "nodes", "-o", "wide"),
+            topic=kubelet,
+        )
 
 
 def _control_plane_version(facts: Facts) -> str:

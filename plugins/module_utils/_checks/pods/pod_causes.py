@@ -137,7 +137,7 @@ def pod_crash_looping(case: Case, problem: Problem) -> Iterator[Finding]:
             problem.subject,
             f"{_label(pod, status, init)}, {plural(number(status, 'restartCount'), 'restart')}{_ovn_note(case, owner)}",
             text(ended, "message").strip() or (exit_status if ended else "CrashLoopBackOff"),
-            hint=case.command("logs", "-n", namespace_of(pod), name_of(pod), "-c", container, "--previous"),
+            command=case.command("logs", "-n", namespace_of(pod), name_of(pod), "-c", container, "--previous"),
             variant="init" if init else "",
             has_crashed=True,
             topic=f"{owner}/{container}",
@@ -169,10 +169,10 @@ def pod_missing(case: Case, problem: Problem) -> Iterator[Finding]:
         why = "the DaemonSet controller has made none"
     yield Finding(
         f"no pod of {key} on the node" + ("" if failure else f": {why}"),
-        case.command("describe", "daemonset", "-n", *key.split("/", 1)),
-        f"daemonset/{key}",
-        why,
-        created_at(case.node),
+        command=case.command("describe", "daemonset", "-n", *key.split("/", 1)),
+        object=f"daemonset/{key}",
+        evidence=why,
+        since=created_at(case.node),
         topic=key,
         quote=failure,
         variant="tainted" if is_waiting_for_taint else "",
@@ -280,7 +280,7 @@ def _start_failure(case: Case, owned: OwnedPod, *reasons: str) -> Iterator[Findi
 def _about(case: Case, owned: OwnedPod, message: str, evidence: str, **more: Any) -> Finding:
     pod = owned.pod
     defaults = {
-        "hint": case.command("describe", "pod", "-n", namespace_of(pod), name_of(pod)),
+        "command": case.command("describe", "pod", "-n", namespace_of(pod), name_of(pod)),
         "since": changed_at(condition(pod, "Ready")) or created_at(pod),
         "topic": owned.owner,
     }
