@@ -24,8 +24,14 @@ rules:
   - apiGroups: [coordination.k8s.io]
     resources: [leases]
     verbs: [list]
+  - apiGroups: [machine.openshift.io]
+    resources: [machines, machinesets]
+    verbs: [list]
   - apiGroups: [machineconfiguration.openshift.io]
     resources: [machineconfigpools]
+    verbs: [list]
+  - apiGroups: [metal3.io]
+    resources: [baremetalhosts]
     verbs: [list]
   # To ask a pod on each node for an answer. It permits a GET to any port of any pod. Without it `traffic` is not
   # proven.

@@ -40,14 +40,20 @@ def set_crds(api, wanted):
     in_parallel(converge, KINDS)
 
 
-def create_crd(api, name, kind, group, version, scope):
+def create_crd(api, name, kind, group, version, scope, **subresources):
     schema = {"openAPIV3Schema": {"type": "object", "x-kubernetes-preserve-unknown-fields": True}}
     spec = {
         "group": group,
         "scope": scope,
         "names": {"kind": kind, "plural": name.split(".")[0], "shortNames": SHORT_NAMES.get(kind, [])},
         "versions": [
-            {"name": version, "served": True, "storage": True, "schema": schema, "subresources": {"status": {}}}
+            {
+                "name": version,
+                "served": True,
+                "storage": True,
+                "schema": schema,
+                "subresources": {"status": {}, **subresources},
+            }
         ],
     }
     api.post(CRDS, {"metadata": {"name": name}, "spec": spec})

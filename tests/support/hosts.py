@@ -11,6 +11,8 @@ SILENT = ("Unknown", "Kubelet stopped posting node status.")
 class Host:
     """It files a client CSR, and registers once that is approved. Delays count from then; None means never."""
 
+    client_groups = None
+
     def __init__(self, world, name="w1", csr_at=0, ready_after=5, pods_after=8, clock_error=0, member=False):
         self.world, self.name, self.clock_error = world, name, clock_error
         self.alive, self.node, self.pods = True, {}, dict.fromkeys((make.SDN, make.MULTUS), False)
@@ -70,7 +72,8 @@ class Host:
         self._file("serving", self._serve, name)
 
     def _file(self, kind, then, name=None):
-        world, csr = self.world, make.csr(self.name, kind, name, at=self.world.time)
+        groups = self.client_groups if kind == "client" else None
+        world, csr = self.world, make.csr(self.name, kind, name, at=self.world.time, groups=groups)
         name = csr["metadata"]["name"]
 
         def issue(approved):

@@ -22,7 +22,7 @@ from plugins.module_utils._state.timeline import Timeline
 
 from . import objects as make
 
-OPENSHIFT_KINDS = ("clusteroperators", "clusterversions", "machineconfigpools")
+OPENSHIFT_KINDS = ("clusteroperators", "clusterversions", "machineconfigpools", "machines", "machinesets")
 
 
 def with_defaults(module, **options):

@@ -37,6 +37,8 @@ SAMPLES = {
     **dict.fromkeys(("nodes", "nodes_gone", "node_name", "pools", "machine_config_pools", "operators"), "other"),
     **dict.fromkeys(("selector", "selector_gone"), "a=b"),
     "new_nodes": {"pattern": "w*", "count": 1},
+    "machinesets": "workers=3",
+    "nodes_config": str(CHECKOUT / "tests/samples/nodes-config.yaml"),
     "approve": ["serving"],
     "bootstrap_identities": ["ann"],
     "daemonsets": "a/b",

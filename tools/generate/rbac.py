@@ -14,6 +14,7 @@ from .text import NOTICE, as_yaml
 _PURPOSES = {
     Role.GATE: "For the waiting modules, diagnostics, the preflight, the roles and the drop-in.",
     Role.AUDIT: "For readiness_info and budget_info. It only reads, and lacks nodes/proxy, which would permit exec.",
+    Role.MACHINES: "For machinesets, in addition to nodegate-gate. Only `replicas` needs its last rule.",
     Role.PROBE: "For probe_pod, in addition to nodegate-gate.",
 }
 _VERB_ORDER = ("get", "list", "watch", "create", "update", "patch", "delete", "approve")
@@ -28,6 +29,8 @@ class Grant(NamedTuple):
 
 def _users_of(needs):
     """The roles whose jobs read the streams of `needs`."""
+    if needs.role:
+        return {needs.role}
     if needs is rulebook.APPROVING:
         return {Role.GATE}
     occasions = {occasion for occasion, rules in RULES.items() for rule in rules if rule.needs is needs}
@@ -53,7 +56,7 @@ def grants(role):
             continue
         followed = (*needs.vital, *needs.helpful)
         found |= {_reading(stream, "list"): "" for stream in (*followed, *needs.once)}
-        if role is Role.GATE:  # An audit looks once.
+        if role is not Role.AUDIT:  # An audit looks once.
             found |= {_reading(stream, "watch"): "" for stream in followed}
     for right in (right for needs in rulebook.all_needs() for right in needs.rights if role in right.roles):
         found.setdefault(Grant(right.group, right.resource, tuple(right.names), right.verb), right.why)

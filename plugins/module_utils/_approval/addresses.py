@@ -17,6 +17,7 @@ from .._model.objects import dicts, is_true, text, texts
 from .._model.streams import API_ENDPOINTS, API_SERVICE, NODES
 from .._model.text import some
 from .cluster_network import cluster_network, is_openshift
+from .machine import addresses_from_machine
 from .refusals import Candidate
 
 _API_SERVICE_NAMES = frozenset(
@@ -94,9 +95,12 @@ def not_the_nodes_address(asked: Candidate) -> str | None:
 
 
 def outside_pinned_addresses(asked: Candidate) -> str | None:
-    pinned = asked.plan.target(asked.csr.node).addresses
-    foreign = set(asked.contents.addresses) - pinned - {asked.csr.node}
-    return f"{some(foreign)} is not among the addresses given for this node" if pinned and foreign else None
+    target = asked.plan.target(asked.csr.node)
+    unlisted = set(asked.contents.addresses) - target.addresses - {asked.csr.node}
+    foreign = [each for each in unlisted if not ((ip := _ip_of(each)) and ip.version in target.dynamic_ip_versions)]
+    if target.addresses and foreign:
+        return f"{some(foreign)} is not among the addresses given for this node"
+    return None
 
 
 def outside_networks(asked: Candidate) -> str | None:
@@ -145,6 +149,7 @@ def _not_vouched_for(asked: Candidate) -> list[str]:
     vouched = asked.plan.target(asked.csr.node).addresses.union(
         _within(addresses, new_nodes.networks if new_nodes else ())
     )
+    vouched |= addresses_from_machine(asked.facts, asked.csr.node)
     return [address for address in addresses if address not in vouched]
 
 

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from .._model.csr_request import SIGNERS, Csr
 from .._model.errors import ApiError
 from .._model.kinds import segment
+from .._model.machines import MACHINES
 from .._model.messages import Replied, Request, Source
 from .._model.objects import dicts, mapping, text
 from .._model.plan import Plan
@@ -19,6 +20,7 @@ from .._state.permissions import Halt, Permissions
 from .._state.store import Store
 from .._state.timeline import Timeline
 from .cluster_network import is_openshift, is_still_to_be_read
+from .machine import addresses_from_machine, machines_to_read
 from .policy import Ruling, rule_on
 
 APPROVAL = "approval"
@@ -105,9 +107,10 @@ class Approver:
         return Decision.PENDING, self._unseen(csr) or self._left_to_the_cluster(csr) or self._send(csr)
 
     def _left_to_the_cluster(self, csr: Csr) -> str:
-        """A name that only matches a pattern may be a Machine's, which shows in that the cluster approves it."""
-        may_be_a_machines = csr.kind == "client" and csr.node not in self._plan.nodes and is_openshift(self._facts)
-        if may_be_a_machines and self._facts.now - csr.created < HEAD_START:
+        """A name that only matches a pattern may be a Machine's too, which shows in that the cluster approves it."""
+        facts = self._facts
+        is_unnamed = csr.kind == "client" and csr.node not in self._plan.nodes and is_openshift(facts)
+        if (is_unnamed or addresses_from_machine(facts, csr.node)) and facts.now - csr.created < HEAD_START:
             return "the cluster's own approver goes first"
         return ""
 
@@ -120,6 +123,8 @@ class Approver:
             if is_still_to_be_read(facts):
                 return "the cluster's own addresses are not known yet"
             needed += [API_SERVICE, API_ENDPOINTS]
+        if self._plan.machinesets or facts.status(MACHINES).http_status != 403:
+            needed += machines_to_read(facts, self._plan)
         for stream in needed:
             if unseen := facts.unseen(stream):
                 reason, request = f"it cannot be judged without {unseen.message}", f"list {stream}"

@@ -17,7 +17,7 @@ A serving certificate lets its holder answer for the addresses in it. Only the n
 pass from one machine to the next, so only since the present machine joined. It may ask only for what its Node lists.
 The kubelet writes that list, so the list alone proves little. Hence a DNS name must be a form of the node's own, and
 nothing may belong to the API server, the ingress, a Service, a pod or another node. An IP address of which the cluster
-knows nothing can still be claimed, unless the user pins `addresses` or gives `new_nodes.networks`.
+knows nothing can still be claimed, unless a Machine, `addresses` or `new_nodes.networks` says what the node has.
 
 This holds only if we judge what will be signed, by facts that we saw. `_model/pkcs10.py` allows a request only one
 shape. `approver.py` approves nothing while a fact that a refusal reads is unseen, and sends back the very version of
@@ -34,7 +34,7 @@ from .._model.facts import Facts
 from .._model.objects import describe_condition, text
 from .._model.plan import Plan
 from .._model.result import Decision
-from . import addresses
+from . import addresses, machine
 from . import refusals as refuse
 
 Refusal = Callable[[refuse.Candidate], "str | None"]
@@ -50,7 +50,7 @@ _BOTH: tuple[Refusal, ...] = (
 # These look at the CSR alone, so they can still be asked once its Node is there.
 BOOTSTRAP_REFUSALS: tuple[Refusal, ...] = (*_BOTH, refuse.not_from_bootstrapper, refuse.has_sans)
 REFUSALS: dict[str, tuple[Refusal, ...]] = {
-    "client": (*BOOTSTRAP_REFUSALS, refuse.name_in_use, refuse.from_an_earlier_join),
+    "client": (*BOOTSTRAP_REFUSALS, refuse.name_in_use, refuse.from_an_earlier_join, machine.not_a_new_machines),
     "serving": (
         *_BOTH,
         refuse.not_from_the_node,
@@ -64,6 +64,8 @@ REFUSALS: dict[str, tuple[Refusal, ...]] = {
         addresses.service_or_pod_address,
         addresses.special_address,
         addresses.not_the_nodes_address,
+        machine.not_linked_yet,
+        machine.not_the_machines_address,
         refuse.node_is_dead,
         addresses.outside_pinned_addresses,
         addresses.outside_networks,
@@ -73,7 +75,13 @@ REFUSALS: dict[str, tuple[Refusal, ...]] = {
     ),
 }
 # With time these no longer apply, or no longer to the CSR that the kubelet files next.
-_PASSING = (refuse.too_old, refuse.node_is_dead, refuse.from_another_machine, addresses.silent_nodes_address)
+_PASSING = (
+    machine.not_linked_yet,
+    refuse.too_old,
+    refuse.node_is_dead,
+    refuse.from_another_machine,
+    addresses.silent_nodes_address,
+)
 
 
 class Ruling(NamedTuple):

@@ -81,7 +81,8 @@ class Inspection(Session):
         self.investigator.finish()
         found = [*self.run_findings(), *(each for known in self.investigator.findings.values() for each in known)]
         for occasion in self._occasions:
-            found += [each for name in self.verdicts for each in find(self.case(name, run), occasion)]
+            names = [*self.verdicts, CLUSTER] if occasion is On.AUDIT else self.verdicts
+            found += [each for name in names for each in find(self.case(name, run), occasion)]
         return ranked(found)
 
     def _gather(self, seconds: float, await_leases: bool, patient: bool) -> None:

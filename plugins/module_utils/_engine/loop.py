@@ -8,6 +8,7 @@ from collections.abc import Callable, Hashable, Iterable
 from dataclasses import replace
 
 from .._approval.new_nodes import PLACES
+from .._machines.scaler import scalings
 from .._model.finding import Finding, ranked
 from .._model.messages import Source
 from .._model.plan import CLUSTER, Plan
@@ -60,6 +61,7 @@ class Gate(Session):
         self._suspicions = Suspicions(self, self.trackers, announcer, reach_hosts)
         self._ticked_at = -math.inf
         self._observe_until: float | None = None
+        self._said: set[str] = set()
         self._shared_states: list[Hashable] = []
         self._cases: dict[str, Case] = {}  # of the nodes that were given up on
 
@@ -181,22 +183,41 @@ class Gate(Session):
     def _enlist(self) -> set[str]:
         """Gives each subject a tracker, and follows the streams that they need. Returns the new ones."""
         crowd = self.facts.answer(PLACES, CLUSTER)
-        names = self.subjects.names() if self._observe_until is None else list(self.trackers)
+        given_up = {name for name, each in self.trackers.items() if each.wait.failed}
+        names = self.subjects.names(given_up) if self._observe_until is None else list(self.trackers)
         if not crowd and (crowd := self.facts.answer(PLACES, CLUSTER)):
             self._announcer.line(self.facts.elapsed, crowd.detail)
-        for name in self.trackers.keys() - names:
-            if not self.trackers[name].wait.failed:
-                del self.trackers[name]
-                for effect in self.effects:
-                    effect.forget(name)
-                self.waits.signal(self.facts.elapsed, name, Signal.LEAVE)
+        # A failure stands, unless it was a Machine's and the cluster has deleted that Machine since.
+        standing = set() if self.plan.machinesets and not self.investigator.is_busy else given_up
+        left = {name: self._dismiss(name) for name in self.trackers.keys() - names - standing}
         new = [name for name in names if name not in self.trackers]
-        self.trackers.update({name: Tracker(name, self, self.waits, self._announcer) for name in new})
+        for name in new:
+            self.trackers[name] = Tracker(name, self, self.waits, self._announcer)
+            if former := left.get(self.subjects.machines.former_names.get(name, "")):
+                self.trackers[name].go_on_from(former)
+        self._tell_of_machines()
         self.facts.set_subjects(list(self.trackers))
         if self.selected_at_start is None and not self.facts.unseen(NODES):
             self.selected_at_start = len(self.trackers)
         self.observer.follow()
         return set(new)
+
+    def _dismiss(self, name: str) -> Tracker:
+        for effect in self.effects:
+            effect.forget(name)
+        self._cases.pop(name, None)
+        self.investigator.findings.pop(name, None)
+        self.waits.signal(self.facts.elapsed, name, Signal.LEAVE)
+        return self.trackers.pop(name)
+
+    def _tell_of_machines(self) -> None:
+        machines = self.subjects.machines
+        for line in (*scalings(self.facts, self.plan), *machines.notices):
+            if line not in self._said:
+                self._said.add(line)
+                self._announcer.line(self.facts.elapsed, line)
+        for name, error in machines.new_errors():
+            self._announcer.milestone(name, "its Machine has an error, which is being retried", error)
 
     def _trackers_of(self, names: set[str]) -> list[Tracker]:
         if EVERYONE in names:

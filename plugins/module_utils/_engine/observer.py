@@ -8,6 +8,7 @@ import re
 from collections import defaultdict
 
 from .._model.kinds import KINDS
+from .._model.machines import dns_names, linked_node
 from .._model.messages import Changed, Failed, Listed, Message, Recorded, Server, Source, Verified
 from .._model.nodes import boot_id, has_fresh_lease
 from .._model.objects import Obj, condition, describe_condition, dicts, dig, is_true, key_of, name_of, text
@@ -170,6 +171,12 @@ class Observer:
             return {facts.owner_of("pods", owner.removeprefix("Pod/"))}
         if kind in ("pods", "nodepods", "certificatesigningrequests"):
             return {owner}
+        if kind == "machines":
+            return {
+                name for each in (old, new) if each for name in (name_of(each), linked_node(each), *dns_names(each))
+            }
+        if kind in ("machinesets", "baremetalhosts"):
+            return {CLUSTER}
         if kind == "clusteroperators":
             self._note_operator(key, old, new)
             if not (old and new) or self._plan.require or _related(old) != _related(new):

@@ -11,6 +11,7 @@ from itertools import starmap
 from .._checks.cluster.operators import wanted_operators
 from .._checks.node.taints import users_taints
 from .._checks.pods.network import network_type
+from .._machines.scaler import scalings
 from .._model.decision import Usable, decide, failing_checks, gaps_in
 from .._model.details import Details
 from .._model.facts import SERVER_VERSION, Facts
@@ -89,7 +90,7 @@ def _result(session: Session, ended_by: Ending, unknown_as: bool | None) -> Resu
     return Result(
         passed=ended_by is Ending.PASSED,
         ended_by=ended_by,
-        changed=any(entry.is_a_change for entry in csrs),
+        changed=any(entry.is_a_change for entry in csrs) or bool(scalings(facts, session.plan)),
         elapsed=facts.elapsed,
         nodes={
             name: node_result(facts.node(name), each, unknown_as, session.plan)
@@ -202,6 +203,9 @@ def _notices(session: Session) -> list[str]:
     ]
     if len(notices) > MOST_WARNINGS:
         notices[MOST_WARNINGS:] = [f"and {plural(len(notices) - MOST_WARNINGS, 'more warning')} of this kind"]
+    notices += session.subjects.machines.notices[:MOST_WARNINGS]
+    if session.facts.is_one_look:
+        notices += scalings(session.facts, session.plan)
     refused = [entry for entry in session.approver.ledger.values() if entry.decision is Decision.REFUSED]
     if refused and session.plan.approves:
         first = refused[0]

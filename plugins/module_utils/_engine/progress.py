@@ -38,7 +38,7 @@ class StepsTaken:
         is_alive = (
             is_true(node, "Ready") or has_fresh_lease(facts, self._name) or (has_no_leases and not is_silent(node))
         )
-        is_up = self._plan.hosts_are_up or self._name == CLUSTER
+        is_up = self._plan.hosts_are_up or bool(self._plan.machinesets) or self._name == CLUSTER
         return is_up or bool(self._new(rulings)) or (bool(node) and (is_alive or self._was_absent))
 
     def new_steps(self, rulings: list[Ruling], verdicts: Mapping[str, Verdict]) -> list[str]:
@@ -48,7 +48,8 @@ class StepsTaken:
             self._taken.clear()  # what an earlier try showed was not this host's doing
         self._target = update_target(self._facts.node(self._name)) or self._target
         earlier = [f"earlier {step}" for step in csr_milestones(rulings)]
-        now_true = {*fresh, *earlier, f"it is to take {self._target}", *self._of_checks(verdicts)}
+        early = [step.replace("_", " ") for step in self.before_the_node()]
+        now_true = {*fresh, *earlier, *early, f"it is to take {self._target}", *self._of_checks(verdicts)}
         # A step that was taken between a new config and its reboot must be taken again after that reboot.
         stage = f"{self._target} after the reboot" if "it rebooted" in now_true else self._target
         new = sorted(step for step in now_true - self._true if (stage, step) not in self._taken)
@@ -56,11 +57,24 @@ class StepsTaken:
         self._taken.update((stage, step) for step in new)
         return [step.removeprefix("earlier ").replace("_csr_", " CSR ") for step in new]
 
+    def before_the_node(self) -> Iterator[str]:
+        for each in self._checks:
+            if each.before_the_node:
+                yield from each.before_the_node(self._facts, self._plan, self._name)
+
+    def is_hopeless(self, verdicts: Mapping[str, Verdict]) -> bool:
+        return any(
+            each.is_hopeless and verdicts[each.name].fails and each.is_hopeless(self._facts, self._plan, self._name)
+            for each in self._checks
+        )
+
     def is_excused(self, verdicts: Mapping[str, Verdict]) -> bool:
         """Whether a check that fails waits for something that is slow by nature."""
-        return bool(self._facts.node(self._name)) and any(
+        has_node = bool(self._facts.node(self._name))
+        return any(
             each.excused and verdicts[each.name].fails and each.excused(self._facts, self._plan, self._name)
             for each in self._checks
+            if has_node or each.before_the_node
         )
 
     def _of_checks(self, verdicts: Mapping[str, Verdict]) -> Iterator[str]:

@@ -71,7 +71,8 @@ def replay(recording: Recording, limits: Limits) -> tuple[str, dict[str, str]]:
         now = at
         if signal == Signal.HOLD:
             windows[node] = position
-        if signal != Signal.PASS:
+        # A Machine leaves when its node's name becomes known. One that these limits gave up on never got so far.
+        if signal != Signal.PASS and not (signal == Signal.LEAVE and ends_sooner and waits.each[node].failed):
             waits.signal(at, node, signal)
     else:
         pass_time(recording.until)

@@ -3,8 +3,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
+
 from .._approval.approver import Approver
 from .._approval.places import Places
+from .._machines.sets import SetMembers
 from .._model.errors import InputError
 from .._model.plan import CLUSTER, MAX_NODES, Plan
 from .._state.store import Store
@@ -14,10 +17,13 @@ class Subjects:
     def __init__(self, facts: Store, plan: Plan, approver: Approver) -> None:
         self._facts, self._plan = facts, plan
         self._places = Places(facts, plan, plan.new_nodes, approver) if plan.new_nodes else None
+        self.machines = SetMembers(facts, plan)
 
-    def names(self) -> list[str]:
+    def names(self, given_up: Collection[str] = ()) -> list[str]:
         """Asked in every turn that brought news."""
         facts, plan = self._facts, self._plan
+        if plan.machinesets:
+            return self.machines.names(given_up)
         if self._places:
             return [*plan.nodes, *self._places.assign()]
         if plan.selector is None:

@@ -20,7 +20,14 @@ from .progress import StepsTaken, csr_milestones
 from .session import Session
 from .window import Window
 
-_SAID = {"registered": "registered", "serving": "kubelet serving", "ready": "Ready", "network": "network pods ready"}
+_SAID = {
+    "machine_provisioning": "Machine Provisioning",
+    "machine_provisioned": "Machine Provisioned",
+    "registered": "registered",
+    "serving": "kubelet serving",
+    "ready": "Ready",
+    "network": "network pods ready",
+}
 
 
 class Tracker:
@@ -65,11 +72,21 @@ class Tracker:
         self._judge()
         if rulings is not None and not self.wait.outcome:
             self._note_progress(rulings)
+            # Not before the cluster is in sight, or what is still unread would be taken for the cause.
+            if not is_cut_off and self._steps.is_hopeless(self.verdicts):
+                self.give_up()
         self._move_window()
         if (is_cut_off or self.is_excused) != self._paused:
             self._paused = not self._paused
             self._signal(Signal.PAUSE if self._paused else Signal.RESUME)
         self.lane.enter(self._facts.elapsed, "passed" if self.wait.passed else self.awaited or "stable_for")
+
+    def go_on_from(self, former: Tracker) -> None:
+        """For a Machine whose node's name has just become known."""
+        self.milestones, self.lane, self.joined = former.milestones, former.lane, former.joined
+        former.wait.signal(self._facts.elapsed, Signal.PROGRESS)  # which ends its last quiet stretch
+        self.wait.longest_quiet = former.wait.longest_quiet
+        self._announcer.milestone(self.name, "is the node of a Machine", former.name)
 
     def interrupt(self, reason: str, unseen: bool = False) -> None:
         if self.wait.holding_since is not None:
@@ -132,7 +149,7 @@ class Tracker:
         if not self._started and self._steps.is_under_way(rulings):
             self._started = True
             self._signal(Signal.START)
-        milestones = list(csr_milestones(rulings))
+        milestones = [*self._steps.before_the_node(), *csr_milestones(rulings)]
         if self._facts.node(self.name) or self.name == CLUSTER:
             milestones += [check for check, each in self.verdicts.items() if each.holds_so_far]
         self._say_approvals(rulings)

@@ -34,7 +34,7 @@ from .._sources.live.source import LiveSource
 from .._state import timeline as timelines
 from .host_evidence import keep_hosts, look_at_host
 from .options.environment import connection_options
-from .options.planning import RULE_OPTIONS
+from .options.planning import rule_options
 from .options.values import duration
 from .table import JOBS
 
@@ -106,7 +106,7 @@ class Job:
                 limits=plan.limits._asdict(),
                 needed=plan.needed,
                 options=self._options,
-                given={key: self.params[key] for key in RULE_OPTIONS if self.params.get(key) is not None},
+                given=rule_options(self.params, plan),
             )
             self.timeline.flush()
         self.write_ahead(Result("the run was cut off at its start", passed=False))

@@ -15,7 +15,7 @@ from .._state.timeline import Timeline
 from .context import Job
 from .options.planning import RULE_OPTIONS, plan_for
 
-_SUBJECTS = ("nodes", "selector", "count", "new_nodes")
+_SUBJECTS = ("nodes", "selector", "count", "new_nodes", "machinesets", "nodes_config")
 
 
 def look_at_timeline(job: Job, path: Path) -> tuple[Inspection, TimelineSource]:
@@ -27,7 +27,7 @@ def look_at_timeline(job: Job, path: Path) -> tuple[Inspection, TimelineSource]:
 
 
 def _plan(job: Job, source: TimelineSource) -> Plan:
-    own = {key: job.params[key] for key in RULE_OPTIONS if job.params.get(key) not in (None, [])}
+    own = {key: job.params[key] for key in (*RULE_OPTIONS, *_SUBJECTS) if job.params.get(key) not in (None, [])}
     theirs = _in_todays_form({key: value for key, value in source.options.items() if key in RULE_OPTIONS})
     if own.keys() & _SUBJECTS:
         theirs = {key: value for key, value in theirs.items() if key not in _SUBJECTS}

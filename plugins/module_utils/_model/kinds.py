@@ -37,6 +37,9 @@ _ALL = (
     Kind("config.openshift.io", "ClusterOperator", "clusteroperators", optional=True),
     Kind("config.openshift.io", "ClusterVersion", "clusterversions", optional=True),
     Kind("machineconfiguration.openshift.io", "MachineConfigPool", "machineconfigpools", optional=True),
+    Kind("machine.openshift.io", "Machine", "machines", ("v1beta1",), namespaced=True, optional=True),
+    Kind("machine.openshift.io", "MachineSet", "machinesets", ("v1beta1",), namespaced=True, optional=True),
+    Kind("metal3.io", "BareMetalHost", "baremetalhosts", ("v1alpha1",), namespaced=True, optional=True),
     Kind(
         "controlplane.operator.openshift.io",
         "PodNetworkConnectivityCheck",

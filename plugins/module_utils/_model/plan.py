@@ -28,6 +28,7 @@ class Target(NamedTuple):
     previous_boot_id: str = ""
     machine_id: str = ""  # this and the next are what the host itself says
     boot_id: str = ""
+    dynamic_ip_versions: frozenset[int] = frozenset()  # in these it has addresses that `addresses` cannot list
 
 
 class Requirement(NamedTuple):
@@ -57,6 +58,8 @@ class Plan:
     selector_text: str = ""
     count: int = 1
     new_nodes: NewNodes | None = None
+    machinesets: dict[str, int | None] = field(default_factory=dict)  # each with its replicas, if they were given
+    scales: bool = False  # else those replicas are only what the sets are held against
     checks: tuple[str, ...] = ()
     skipped: tuple[str, ...] = ()
     approves: frozenset[str] = frozenset()  # of "client" and "serving"
@@ -82,7 +85,7 @@ class Plan:
 
     @property
     def waits_for_nodes(self) -> bool:
-        return bool(self.nodes or self.new_nodes) or self.selector is not None
+        return bool(self.nodes or self.new_nodes or self.machinesets) or self.selector is not None
 
     @property
     def needed(self) -> int:
@@ -94,6 +97,8 @@ class Plan:
     @property
     def awaited(self) -> str:
         """What unnamed nodes must match, in the user's words."""
+        if self.machinesets:
+            return f"the Machines of {', '.join(self.machinesets)}"
         return ", ".join(self.new_nodes.patterns) if self.new_nodes else self.selector_text
 
     @cached_property

@@ -6,8 +6,18 @@ from __future__ import annotations
 from .._approval.cluster_network import ClusterNetworkReader
 from .._checks.cluster.server_version import ServerVersion
 from .._checks.node.kubelet_asker import KubeletProber
+from .._machines.scaler import Scaler
+from .._machines.user_data import UserDataAsker
 from .._rules.effect import Effect
 from .._traffic.asking.asker import TrafficAsker
 from .._traffic.probe.runner import ProbePods
 
-EFFECTS: tuple[type[Effect], ...] = (ServerVersion, ClusterNetworkReader, KubeletProber, TrafficAsker, ProbePods)
+EFFECTS: tuple[type[Effect], ...] = (
+    ServerVersion,
+    ClusterNetworkReader,
+    Scaler,
+    UserDataAsker,
+    KubeletProber,
+    TrafficAsker,
+    ProbePods,
+)

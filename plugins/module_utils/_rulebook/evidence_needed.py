@@ -12,11 +12,13 @@ from .._checks.peers import peers
 from .._checks.pods.daemonsets import pods_of
 from .._checks.pods.network import network_daemonsets
 from .._diagnosis.log_sources import steps_of
+from .._machines import cluster_logs
 from .._model.decision import Usable, decide
 from .._model.evidence import EvidenceNeeded, LogKey, log_keys
 from .._model.facts import KUBELET, Facts
 from .._model.finding import Finding
 from .._model.join_steps import Step
+from .._model.machines import BARE_METAL_HOSTS, MACHINES, MACHINESETS
 from .._model.nodes import has_fresh_lease, is_control_plane, node_info
 from .._model.objects import Obj, created, dicts, key_of, namespace_of
 from .._model.plan import CLUSTER, Plan
@@ -34,7 +36,7 @@ def logs_of(facts: Facts, findings: Iterable[Finding]) -> dict[LogKey, str]:
     return {
         key: node_of(pods.get(key.pod)) or each.node or ""
         for each in findings
-        for key in (*log_keys(each), *_config_daemons_log(facts, each))
+        for key in (*log_keys(each), *_config_daemons_log(facts, each), *cluster_logs.logs_for(facts, each))
     }
 
 
@@ -111,6 +113,7 @@ def for_bundle(
     if with_cluster:
         lists += [NODES, LEASES, CSRS, DAEMONSETS, OPERATORS, VERSIONS, POOLS]
         lists += [Stream(kind, namespace) for namespace in network for kind in ("pods", "events")]
+        lists += [stream for stream in (MACHINES, MACHINESETS, BARE_METAL_HOSTS) if facts.all(stream)]
         if facts.all(OPERATORS):
             lists.append(NETWORK_OPERATOR)
     return replace(needed, keep=True, lists=tuple(lists), whole_nodes=tuple(whole_nodes), namespaces=frozenset(network))

@@ -11,7 +11,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import cache
 
-from .._approval import cluster_network, new_nodes
+from .._approval import cluster_network, machine, new_nodes
 from .._checks.cluster import operators, preflight, settling
 from .._checks.machine_config import config, drain
 from .._checks.node import health, joining, require, serving, taints, version_skew
@@ -20,6 +20,8 @@ from .._diagnosis import access, log_guesses, logs, run, trouble_ahead
 from .._host import clock, identity, python, reach, resources, units
 from .._host import joining as host_joining
 from .._host import network as host_network
+from .._machines import audit, cluster_logs
+from .._machines import causes as machine_causes
 from .._model.csr_request import SIGNERS
 from .._model.facts import Facts
 from .._model.plan import CLUSTER, Plan
@@ -61,7 +63,7 @@ def skippable_checks() -> list[str]:
 @cache
 def all_needs() -> tuple[Needs, ...]:
     of_rules = [each.needs for found in RULES.values() for each in found] + [each.needs for each in REFINEMENTS]
-    return (COMMON, _FOR_NODES, APPROVING, require.NEEDS, *(each.needs for each in checks()), *of_rules)
+    return (COMMON, _FOR_NODES, APPROVING, machine.NEEDS, require.NEEDS, *(each.needs for each in checks()), *of_rules)
 
 
 def wanted_streams(facts: Facts, plan: Plan, *occasions: Trigger) -> dict[Stream, Use]:
@@ -80,6 +82,7 @@ def _needs_of_run(plan: Plan, occasions: tuple[Trigger, ...]) -> Iterator[Needs]
     for needs, applies in (
         (_FOR_NODES, plan.waits_for_nodes),
         (APPROVING, plan.approves),
+        (machine.NEEDS, plan.approves),
         (require.NEEDS, plan.require),
     ):
         if applies:
@@ -98,7 +101,7 @@ def judge(facts: Facts, plan: Plan, name: str) -> dict[str, Verdict]:
     verdicts = {}
     for each in map(CHECKS.__getitem__, plan.checks):
         vital = _plain_vital_streams(each.name)
-        if absent and each.scope is Scope.NODE and not any(map(facts.lacks, vital)):
+        if absent and each.scope is Scope.NODE and not each.before_the_node and not any(map(facts.lacks, vital)):
             verdicts[each.name] = absent
         else:
             verdicts[each.name] = facts.unseen(*vital) or each.judge(facts, plan, name)

@@ -38,6 +38,7 @@ class Role(Enum):
     GATE = "gate"
     AUDIT = "audit"
     PROBE = "probe"
+    MACHINES = "machines"
 
 
 class Right(NamedTuple):
@@ -60,6 +61,7 @@ class Needs:
     rights: tuple[Right, ...] = ()
     journals: tuple[str, ...] = ()  # units; "runtime" stands for CRI-O or containerd
     host_commands: Mapping[str, str] = field(default_factory=dict)  # a file name -> a shell command
+    role: Role | None = None  # the one ClusterRole that may read its streams, where it is not the usual ones
 
 
 NOTHING = Needs()
@@ -82,6 +84,9 @@ class Check:
     skipped_with: tuple[str, ...] = ()  # skipping one of these skips this too
     steps: OfNode[Iterable[str]] | None = None  # good things on the way to holding; a new one is progress
     excused: OfNode[bool] | None = None  # it waits for something that is slow by nature, so the stall clock stops
+    is_hopeless: OfNode[bool] | None = None  # it fails for good, which ends the node's wait at once
+    # With this it is judged while there is no Node too. It gives the milestones that lead up to one.
+    before_the_node: OfNode[Iterable[str]] | None = None
     must_not_change: OfNode[Mapping[str, object]] | None = None  # in the stable window; each by what a change means
     shared_state: Callable[[Facts, Plan], Hashable] | None = None  # when it changes, the check is judged again
 

@@ -60,6 +60,8 @@ def _core(kind: str, obj: Obj) -> Obj:
         return _event(obj)
     if kind == "leases":
         return {"metadata": _metadata(obj), "spec": mapping(obj, "spec")}
+    if kind in ("machines", "machinesets", "baremetalhosts"):
+        return {"metadata": _metadata(obj)}
     kept = _plain(obj)
     if kind == "nodes":
         kept["status"] = _without(mapping(obj, "status"), "images", "volumesInUse", "volumesAttached")

@@ -125,6 +125,20 @@ argument_specs:
           - Labels that choose the nodes instead of C(nodegate_nodes), in kubectl's syntax or
             as a dict.
         type: raw
+      nodegate_machinesets:
+        description:
+          - MachineSets whose Machines' nodes are meant, instead of C(nodegate_nodes). A list
+            of dicts with C(name) and, if you like, C(replicas). Or one text such as V(workers-a=3,workers-b).
+          - A module that waits first scales the set up to C(replicas), and refuses a lower
+            number than the set has.
+        type: raw
+        version_added: 2.0.0
+      nodegate_nodes_config:
+        description:
+          - The C(nodes-config.yaml) of C(oc adm node-image create). Its hosts count as C(nodegate_nodes),
+            each pinned to the static addresses that the file gives it.
+        type: path
+        version_added: 2.0.0
       nodegate_daemonsets:
         description:
           - More DaemonSets, each as C(namespace/name), whose pod must be Ready on the node.

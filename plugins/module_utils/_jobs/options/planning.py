@@ -15,6 +15,7 @@ import jmespath
 from ansible.module_utils.parsing.convert_bool import boolean
 
 from ..._logs.catalogue.user_file import load_entries
+from ..._machines.nodes_config import read_hosts
 from ..._model.csr_request import canonical
 from ..._model.errors import InputError
 from ..._model.labels import parse_selector
@@ -32,6 +33,7 @@ RULE_OPTIONS = (
     "selector",
     "count",
     "new_nodes",
+    "machinesets",
     "operators",
     "pools",
     "cluster_version",
@@ -47,19 +49,24 @@ RULE_OPTIONS = (
     "probe_pod",
 )
 _NEED_NODES = ("node_gate", "csr_approve", "node_wait")
-_NODE_KEYS = ("name", *Target._fields)
+_NODE_KEYS = ("name", "addresses", "previous_boot_id", "machine_id", "boot_id")
 
 
 def plan_for(module: str, params: Mapping[str, Any]) -> Plan:
-    nodes, (selector, selector_text) = targets(params.get("nodes")), _selector(params.get("selector"))
+    nodes, (selector, selector_text) = _named_nodes(params), _selector(params.get("selector"))
+    machinesets = _machinesets(params.get("machinesets"))
     new_nodes, count = _new_nodes(params.get("new_nodes"), len(nodes)), params.get("count")
     if nodes and selector is not None:
         raise InputError("give `nodes` or `selector`, not both")
     if new_nodes and selector is not None:
         raise InputError("give `new_nodes` or `selector`, not both")
-    if not nodes and not new_nodes and selector is None:
+    if machinesets and (nodes or new_nodes or selector is not None):
+        raise InputError("`machinesets` says which nodes to gate, so it goes with no other option that does")
+    if not (nodes or new_nodes or machinesets) and selector is None:
         if module in _NEED_NODES:
-            raise InputError("name the nodes to wait for in `nodes`, or give a `selector`")
+            raise InputError(
+                "name the nodes to wait for in `nodes`, or give `selector`, `machinesets` or `nodes_config`"
+            )
         selector = None if module == "operator_wait" else []
     if count is not None and (selector is None or not 1 <= count <= MAX_NODES):
         raise InputError(f"count goes with `selector`, and must be from 1 to {MAX_NODES}")
@@ -70,6 +77,8 @@ def plan_for(module: str, params: Mapping[str, Any]) -> Plan:
         selector_text=selector_text,
         count=count or 1,
         new_nodes=new_nodes,
+        machinesets=machinesets,
+        scales=module in _NEED_NODES,
         approves=frozenset(params.get("approve") or ()) - ({"client"} if selector is not None else set()),
         bootstrap_identities=frozenset(each.strip() for each in params.get("bootstrap_identities") or ()),
         operators=_names_or_all("operators", params.get("operators")),
@@ -94,6 +103,15 @@ def plan_for(module: str, params: Mapping[str, Any]) -> Plan:
     return _with_checks(plan, module, _skipped(params.get("skip_checks")))
 
 
+def rule_options(params: Mapping[str, Any], plan: Plan) -> Obj:
+    """For a timeline. The hosts of `nodes_config` become `nodes`, since whoever reads it lacks that file."""
+    given = {key: params[key] for key in RULE_OPTIONS if params.get(key) is not None}
+    if params.get("nodes_config"):
+        pinned = {name: each.addresses for name, each in plan.nodes.items() if not each.dynamic_ip_versions}
+        given["nodes"] = [{"name": name, "addresses": sorted(pinned.get(name, ()))} for name in plan.nodes]
+    return given
+
+
 def _with_checks(plan: Plan, module: str, named: set[str]) -> Plan:
     offered = [each for each in checks() if _offers(module, plan, each)]
     skipped = tuple(each.name for each in offered if named & {each.name, *each.skipped_with})
@@ -104,13 +122,46 @@ def _with_checks(plan: Plan, module: str, named: set[str]) -> Plan:
 
 
 def _offers(module: str, plan: Plan, check: Check) -> bool:
-    if module == "csr_approve":
-        return check.name in ("registered", "serving")
     if check.only_if and not check.only_if(plan):
         return False
+    if module == "csr_approve":
+        return check.name in ("machine", "registered", "serving")
     if module == "operator_wait":
         return check.scope is Scope.CLUSTER
     return module != "node_wait" or check.scope is Scope.NODE or bool(plan.operators)
+
+
+def _named_nodes(params: Mapping[str, Any]) -> dict[str, Target]:
+    named = targets(params.get("nodes"))
+    hosts = read_hosts(params["nodes_config"]) if params.get("nodes_config") else {}
+    if twice := hosts.keys() & named.keys():
+        raise InputError(f"{some(twice)} is in both `nodes` and `nodes_config`")
+    if len(hosts) + len(named) > MAX_NODES:
+        raise InputError(f"nodes_config has {len(hosts)} hosts, and one run takes at most {MAX_NODES} nodes")
+    return {**hosts, **named}
+
+
+def _machinesets(value: Any) -> dict[str, int | None]:
+    found: dict[str, int | None] = {}
+    for item in entries("machinesets", value):
+        entry = item if isinstance(item, Mapping) else dict(zip(("name", "replicas"), item.split("=", 1)))
+        # As `oc get machinesets -o name` prints it, or as `oc scale` takes it.
+        name = re.sub(r"^machinesets?[a-z.]*/", "", str(entry.get("name", "")).strip().lower())
+        if not is_valid_name(name) or set(entry) - {"name", "replicas"}:
+            raise InputError(
+                f"machinesets: an entry is NAME, NAME=REPLICAS or a dict with `name` and `replicas`; not {shown(item)}"
+            )
+        replicas = str(entry.get("replicas", 0)).strip()
+        if not re.fullmatch(r"[0-9]{1,4}", replicas) or int(replicas) > MAX_NODES:
+            raise InputError(
+                f"machinesets: the replicas of {name} must be from 0 to {MAX_NODES}, not {shown(replicas)}"
+            )
+        if name in found:
+            raise InputError(f"machinesets: {name} is given twice")
+        found[name] = int(replicas) if "replicas" in entry else None
+    if value is not None and not found:
+        raise InputError("machinesets is empty")
+    return found
 
 
 def _new_nodes(value: Obj | None, named: int) -> NewNodes | None:

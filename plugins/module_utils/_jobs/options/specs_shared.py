@@ -63,6 +63,21 @@ GROUPS["nodes"] = {
         "type": "raw",
         "description": "Labels that choose the nodes instead of O(nodes), in kubectl's syntax or as a dict.",
     },
+    "machinesets": {
+        "type": "raw",
+        "version_added": "2.0.0",
+        "description": [
+            "MachineSets whose Machines' nodes are meant, instead of O(nodes). A list of dicts with C(name) and, if "
+            "you like, C(replicas). Or one text such as V(workers-a=3,workers-b).",
+            "A module that waits first scales the set up to C(replicas), and refuses a lower number than the set has.",
+        ],
+    },
+    "nodes_config": {
+        "type": "path",
+        "version_added": "2.0.0",
+        "description": "The C(nodes-config.yaml) of C(oc adm node-image create). Its hosts count as O(nodes), each "
+        "pinned to the static addresses that the file gives it.",
+    },
 }
 
 GROUPS["count"] = {

@@ -19,7 +19,7 @@ _SHORT = 400  # such texts recur in object after object, so their masks are reme
 _NAMES = frozenset({"name", "node", "namespace", "nodeName", "uid", "address", "username"})
 _SELECTORS = frozenset({"labels", "matchLabels", "nodeSelector"})
 _DROPPED = frozenset({"managedFields", "kubectl.kubernetes.io/last-applied-configuration"})
-_FREE_TEXT = frozenset({"message", "note", "annotations", "image", "imageID"})
+_FREE_TEXT = frozenset({"message", "errorMessage", "note", "annotations", "image", "imageID"})
 _BASE64 = re.compile(r"[A-Za-z0-9+/=\n]+")
 
 
