@@ -14,19 +14,21 @@ export PATH := $(BIN):$(PATH)
 demo: $(VENV)/.runtime
 	@$(REAL_LAB) -m tests.demo
 
-test: lint unit integration realnodes publishable
+# The labs spend much of their time waiting. The stages that only compute run beside them, and give way to them.
+test: $(VENV)/.dev
+	@$(MAKE) --no-print-directory --keep-going --output-sync=target -j5 NICE="nice -n 5" realnodes integration unit lint publishable
 
 lint: $(VENV)/.dev
 	ruff check .
 	ruff format --check .
-	cd $(LINKED) && mypy --config-file $(CURDIR)/pyproject.toml --cache-dir $(CURDIR)/.mypy_cache -p ansible_collections.nodegate.scaleup.plugins
-	ANSIBLE_COLLECTIONS_PATH=$(LINKED) ansible-lint </dev/null 2>&1
+	cd $(LINKED) && $(NICE) mypy --config-file $(CURDIR)/pyproject.toml --cache-dir $(CURDIR)/.mypy_cache -p ansible_collections.nodegate.scaleup.plugins
+	ANSIBLE_COLLECTIONS_PATH=$(LINKED) $(NICE) ansible-lint </dev/null 2>&1
 
 unit: $(VENV)/.dev
-	$(BIN)/python -m pytest -q -n 2 tests/unit
+	$(NICE) $(BIN)/python -m pytest -q -n 2 --dist worksteal tests/unit
 
 integration: $(VENV)/.dev
-	$(LAB) -m pytest -q -n 3 --dist worksteal tests/integration
+	$(LAB) -m pytest -q -n 4 --dist worksteal tests/integration
 
 realnodes: $(VENV)/.dev
 	$(REAL_LAB) -m pytest -q tests/realnodes
@@ -36,7 +38,7 @@ ovn: $(VENV)/.dev
 	$(REAL_LAB) -m pytest -q tests/ovn
 
 publishable: $(VENV)/.runtime
-	$(BIN)/python -m tests.publishable
+	$(NICE) $(BIN)/python -m tests.publishable
 
 generate: $(VENV)/.runtime
 	$(BIN)/python -m tools.generate

@@ -4,6 +4,7 @@ import hashlib
 import os
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 from tests.collection import CHECKOUT
 from tests.lab.tools import cache_dir, conda_bin
@@ -15,7 +16,7 @@ ROWS = {
     "newest": ("3.14", [], ""),
 }
 # Named, since other unit tests import packages that these environments lack.
-UNIT_TESTS = ["tests/unit/test_connection.py", "tests/unit/test_csr_request.py"]
+UNIT_TESTS = ["tests/unit/test_connection.py", "tests/unit/test_csr_request.py", "tests/unit/test_offline.py"]
 
 
 def environment(name):
@@ -40,21 +41,24 @@ def environment(name):
     return folder / "bin"
 
 
+def passes(name):
+    programs = environment(name)
+    python, _, kubernetes = ROWS[name]
+    environ = {**os.environ, "LAB_KUBERNETES": kubernetes, "PATH": f"{programs}{os.pathsep}{os.environ['PATH']}"}
+    version = subprocess.run([programs / "ansible", "--version"], capture_output=True, text=True, input="").stdout
+    tests = ["-m", "pytest", "-q", "-n", "2", "--dist", "worksteal", "-m", "core", "tests/integration", *UNIT_TESTS]
+    command = [programs / "python", "-m", "tests.lab.enter", programs / "python", *tests]
+    done = subprocess.run(command, env=environ, input="", stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+    heading = f"{name}: Python {python}, {version.splitlines()[0]}, Kubernetes {kubernetes or 'newest'}"
+    print(heading, done.stdout, sep="\n", flush=True)
+    return done.returncode == 0
+
+
 def main(names):
-    failed = []
-    for name in names or ROWS:
-        programs = environment(name)
-        environ = {**os.environ, "LAB_KUBERNETES": ROWS[name][2], "PATH": f"{programs}{os.pathsep}{os.environ['PATH']}"}
-        version = subprocess.run([programs / "ansible", "--version"], capture_output=True, text=True, input="").stdout
-        print(
-            f"{name}: Python {ROWS[name][0]}, {version.splitlines()[0]}, Kubernetes {ROWS[name][2] or 'newest'}",
-            flush=True,
-        )
-        tests = ["-m", "pytest", "-q", "-n", "3", "--dist", "worksteal", "-m", "core", "tests/integration", *UNIT_TESTS]
-        if subprocess.run(
-            [programs / "python", "-m", "tests.lab.enter", programs / "python", *tests], env=environ
-        ).returncode:
-            failed.append(name)
+    """Two rows at a time, so that one computes while the other installs or waits."""
+    names = names or list(ROWS)
+    with ThreadPoolExecutor(2) as pool:
+        failed = [name for name, passed in zip(names, pool.map(passes, names)) if not passed]
     return f"failed: {', '.join(failed)}" if failed else 0
 
 

@@ -3,10 +3,11 @@ from pathlib import Path
 
 import pytest
 
-from tests.collection import CHECKOUT
+from tests.collection import CHECKOUT, collections_path
 from tests.lab import Lab
 from tests.lab.ansible import Ansible
 from tests.lab.relay import Relay
+from tests.support.reports import run_module
 
 # A run that is to fail sets `stall_timeout` where it can. That clock stands still until the gate has seen the cluster,
 # so a slow machine changes no finding.
@@ -41,8 +42,10 @@ NOT_OUR_DEPRECATIONS = (
 
 
 @pytest.fixture
-def ansible(tmp_path):
-    with Ansible(tmp_path / "work") as ansible:
+def ansible(tmp_path, tmp_path_factory):
+    compiled = tmp_path_factory.getbasetemp() / "compiled"
+    compiled.mkdir(exist_ok=True)
+    with Ansible(tmp_path / "work", collections_path(), compiled) as ansible:
         yield ansible
         for run in ansible._runs:
             assert "Traceback" not in run.output
@@ -62,9 +65,15 @@ class Gate:
         return str(self._lab.kubeconfig(self._lab.gate_token, self.server))
 
     def start(self, module="node_gate", keywords=None, **options):
+        return self._ansible.start_task(module, self._arguments(module, options), **(keywords or {}))
+
+    def without_ansible(self, module="node_gate", **options):
+        """The same job in this process, for a test of what happens between it and the API server."""
+        return run_module(module, self._ansible.workdir / "nodegate-reports", **self._arguments(module, options))
+
+    def _arguments(self, module, options):
         budget = QUICK if module in ("node_gate", "csr_approve", "node_wait", "operator_wait") else {}
-        args = {"kubeconfig": self.kubeconfig, **budget, **options}
-        return self._ansible.start_task(module, args, **(keywords or {}))
+        return {"kubeconfig": self.kubeconfig, **budget, **options}
 
     def waiting(self, module="node_gate", keywords=None, **options):
         running = self.start(module, keywords, **options)
@@ -83,8 +92,10 @@ class Gate:
 
     def until_recorded(self, words):
         """Waits for these words in the timeline of a run that is under way."""
-        folder = Path(self._ansible.workdir, "nodegate-reports")
-        self._lab.until(lambda: any(words in path.read_text() for path in folder.glob("*/timeline.jsonl")), 60)
+        self._lab.until(lambda: words in self.timelines(), 60, words)
+
+    def timelines(self):
+        return "".join(path.read_text() for path in self._ansible.workdir.glob("nodegate-reports/*/timeline.jsonl"))
 
     def reports(self):
         found = sorted(Path(self._ansible.workdir).glob("nodegate-reports/*/report.json"))

@@ -2,7 +2,6 @@ import base64
 import json
 import subprocess
 import sys
-import time
 
 import pytest
 import yaml
@@ -159,7 +158,6 @@ def test_a_token_that_is_replaced_during_the_wait(lab, gate, config, relay, tmp_
     old, refuse = token.read_text(), faults.status(401)
     relay.on(lambda exchange: old in str(exchange.headers) and refuse(exchange))
     token.write_text(lab.gate_token)
-    time.sleep(0.6)
     relay.cut_watches()
     mark = lab.audit_mark()
     lab.join("w1")

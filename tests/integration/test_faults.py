@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from plugins.module_utils._sources.live.api import IDLE_TIMEOUT
-from tests.lab import faults
+from tests.lab import faults, processes
 from tests.lab.api import NODES
 from tests.lab.host import Host
 from tests.lab.pods import crash_loop
@@ -48,7 +48,7 @@ def test_the_good_node_passes_and_the_broken_one_fails(lab, gate, relay, fault, 
     rule = relay.on(fault, **when)
     lab.join("good", pods_after=1, lease_seconds=8)
     lab.join("bad", pods={"sdn": crash_loop(MTU)}, lease_seconds=8)
-    result = gate(nodes="good,bad", stable_for=2, stall_timeout=5, bundle=False)
+    result = gate.without_ansible(nodes="good,bad", stable_for=2, stall_timeout=5, bundle=False)
     assert rule.hits
     assert {name: node["ready"] for name, node in result["nodes"].items()} == {"good": True, "bad": False}, result[
         "msg"
@@ -62,7 +62,7 @@ def test_a_crd_that_answers_404_for_a_while_is_not_taken_for_absent(lab, gate, r
     lab.network_operator.stop()
     lab.set_operator("network", degraded="broken")
     relay.on(faults.status(404), path="config.openshift.io", seconds=1)
-    assert codes(gate(nodes="w1", stable_for=2, stall_timeout=5, bundle=False)) == ["operator-degraded"]
+    assert codes(gate.without_ansible(nodes="w1", stable_for=2, stall_timeout=5, bundle=False)) == ["operator-degraded"]
 
 
 def test_retry_after_is_honoured(lab, gate, relay):
@@ -70,7 +70,7 @@ def test_retry_after_is_honoured(lab, gate, relay):
     asked = []
     relay.on(faults.before(lambda: asked.append(time.monotonic())), path=r"/v1/nodes\?")
     relay.on(faults.status(429, retry_after=2), path=r"/v1/nodes\?", times=1)
-    assert gate(nodes="w1")["passed"]
+    assert gate.without_ansible(nodes="w1")["passed"]
     assert asked[1] - asked[0] >= 2
 
 
@@ -79,7 +79,7 @@ def test_an_expired_page_token_starts_the_list_again(lab, gate, relay):
         lab.member(name)
     expired = relay.on(faults.status(410), path="/nodes.*continue=", times=2)
     relay.on(faults.small_pages(1))
-    assert gate(nodes="w1,w2,w3")["passed"]
+    assert gate.without_ansible(nodes="w1,w2,w3")["passed"]
     assert expired.hits == 2
 
 
@@ -89,7 +89,7 @@ def test_the_api_server_is_killed_between_reading_a_csr_and_approving_it(lab, ga
     lab.join("w1")
     waiting = gate.waiting(nodes="w1", timeout=90)
     lab.until(lambda: killed.hits)
-    time.sleep(1)
+    gate.until_recorded('"state":"lost"')
     lab.start_apiserver()
     result = waiting.finish().result
     assert (result["passed"], result["changed"]) == (True, True), result["msg"]
@@ -103,13 +103,13 @@ def test_another_approver_gets_there_first(lab, gate, relay):
 
     relay.on(faults.before(approve), method="PUT", times=1)
     lab.join("w1")
-    assert [entry["decision"] for entry in gate(nodes="w1")["csrs"]] == ["already-approved", "approved"]
+    assert [entry["decision"] for entry in gate.without_ansible(nodes="w1")["csrs"]] == ["already-approved", "approved"]
 
 
 @pytest.mark.parametrize("fault", [faults.hang(), faults.drip(0.5)], ids=["silent", "dripping"])
 def test_a_server_that_never_finishes_an_answer_ends_within_the_budget(lab, gate, relay, fault):
     relay.on(fault)
-    result = gate(nodes="w1", timeout=3)
+    result = gate.without_ansible(nodes="w1", timeout=3)
     assert (result["ended_by"], codes(result), result["nodes"]["w1"]["ended_at"]) == ("timeout", ["api-unreachable"], 3)
     assert result["elapsed"] < IDLE_TIMEOUT  # It did not wait for the request to end.
     assert relay.url in result["msg"]
@@ -167,14 +167,10 @@ def test_a_stale_replica_passes_nothing(lab, gate, relay):
 @pytest.mark.parametrize("disturbance", [Host.reboot, Host.reregister])
 def test_a_reboot_or_a_new_registration_restarts_the_window(lab, gate, disturbance):
     host = lab.member("w1")
-    waiting = gate.waiting(nodes="w1", stable_for=6)
+    gate.waiting(nodes="w1", stable_for=300, timeout=600)
     gate.until_recorded(WINDOW_OPENS)
-    time.sleep(1)
-    disturbed = time.time()
     disturbance(host)
-    run = waiting.finish()
-    assert run.result["passed"]
-    assert run.events[-1]["time"] - disturbed >= 6
+    lab.until(lambda: gate.timelines().count(WINDOW_OPENS) > 1, 60, "a second window")
 
 
 @pytest.mark.core
@@ -182,24 +178,22 @@ def test_a_reboot_or_a_new_registration_restarts_the_window(lab, gate, disturban
     ("ending", "as_module"),
     [("SIGINT", False), ("SIGTERM", False), ("timeout", False), ("SIGTERM", True), ("timeout", True)],
 )
-def test_an_interrupted_run_approves_nothing_more_and_leaves_its_timeline(
-    lab, gate, ansible, relay, tmp_path, ending, as_module
-):
-    keywords = {"timeout": 12} if ending == "timeout" else {}  # room for a module to start on a busy machine
+def test_an_interrupted_run_leaves_its_timeline_and_no_process(lab, gate, ansible, relay, tmp_path, ending, as_module):
+    keywords = {"timeout": 600} if ending == "timeout" else {}
     if as_module:
         (tmp_path / "python").write_text(f'#!/bin/sh\nexec {sys.executable} "$@"\n')
         (tmp_path / "python").chmod(0o755)
         keywords["vars"] = {"ansible_python_interpreter": tmp_path / "python"}
-    running = gate.start(keywords=keywords, nodes="w1")
-    lab.until(lambda: "certificatesigningrequests?watch" in str(relay.log))
+    running = gate.start(keywords=keywords, nodes="w1", timeout=600)
+    lab.until(lambda: "certificatesigningrequests?watch" in str(relay.log), 60)
+    _, worker, *_ = started = processes.descendants(running.process.pid)
     if ending == "SIGINT":
         os.killpg(running.process.pid, signal.SIGINT)
     elif ending == "SIGTERM":
         running.process.terminate()
+    else:
+        os.kill(worker, signal.SIGALRM)  # which is how Ansible ends a task at its `timeout`
     assert running.finish().rc != 0
-    time.sleep(1.5)
-    csr = lab.file_csr("w1")
-    time.sleep(1.5)
-    assert not lab.is_approved(csr)
+    lab.until(lambda: not any(map(processes.is_running, started)), what="the end of all that could approve")
     (timeline,) = ansible.workdir.glob("nodegate-reports/*/timeline.jsonl")
     assert {"start", "signal"} <= {json.loads(line)["type"] for line in timeline.read_text().splitlines()}

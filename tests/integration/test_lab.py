@@ -3,13 +3,13 @@
 import signal
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import pytest
 
 from tests.lab import LabApiError, pods
 from tests.lab.api import NODES, OPERATORS, Api, condition_status
+from tests.lab.processes import is_running
 
 ROOT = Path(__file__).resolve().parents[2]
 
@@ -17,12 +17,12 @@ ROOT = Path(__file__).resolve().parents[2]
 def test_a_host_stays_out_until_it_is_approved(lab):
     host = lab.join("w1")
     host.wait_for("client_csr_filed")
-    time.sleep(1)
-
     (csr,) = lab.api.items(lab.csr_path)
+    lab.member("approved")  # the whole of another join, in which the first host could have come in
+
     assert csr["spec"]["username"] == "system:serviceaccount:openshift-machine-config-operator:node-bootstrapper"
     assert not lab.is_approved(csr["metadata"]["name"])
-    assert lab.api.items(NODES) == []
+    assert [node["metadata"]["name"] for node in lab.api.items(NODES)] == ["approved"]
 
 
 def test_a_kubelet_answers_only_with_its_serving_certificate(lab):
@@ -64,13 +64,6 @@ def test_reset_leaves_nothing_of_the_last_test(lab):
 
     assert [lab.api.items(path) for path in (NODES, lab.csr_path, "/api/v1/pods")] == [[], [], []]
     assert lab.api.find(OPERATORS) is None
-
-
-def is_running(pid):
-    try:
-        return Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2][0] != "Z"
-    except OSError:
-        return False
 
 
 def test_nothing_outlives_a_killed_lab(lab):

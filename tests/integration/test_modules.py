@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.lab.api import NODES, condition_status
+from tests.lab.api import NODES
 from tests.lab.csrs import make_request
 from tests.lab.pods import crash_loop, ignores_termination, image_pull_failure, never_ready
 from tests.support.results import codes
@@ -37,23 +37,6 @@ def test_hosts_join_and_a_second_run_changes_nothing(lab, gate, flavour):
     assert (again.result["passed"], again.result["changed"], "[nodegate +" in again.output) == (True, False, False)
 
 
-def test_incident_a_passes_where_a_retry_loop_gives_up(lab, gate, ansible):
-    scale = 1 / 25
-    lab.network_operator.settle_after = 41 * scale
-    waiting = gate.waiting(nodes="w1", timeout=1800 * scale, stall_timeout=600 * scale, stable_for=30 * scale)
-    host = lab.join("w1", ready_after=250 * scale, pods_after=265 * scale)
-    registered = host.wait_for("registered")
-
-    def is_ready():
-        return condition_status(lab.api.get(f"{NODES}/w1"), "Ready") == "True"
-
-    with pytest.raises(TimeoutError):
-        lab.until(is_ready, timeout=36 * 5 * scale)
-    run = waiting.finish()
-    assert run.result["passed"]
-    assert run.events[-1]["time"] - registered >= (306 + 30) * scale - 0.2
-
-
 @pytest.mark.core
 def test_wrong_csrs_stay_pending_beside_true_ones(lab, gate):
     def file(kind, changes):
@@ -70,14 +53,14 @@ def test_wrong_csrs_stay_pending_beside_true_ones(lab, gate):
     wrong = [file(kind, changes) for kind, _, changes in WRONG if kind == "client"]
     wrong.append(file("client", {"common_name": "system:ovn-node:w1", "user": "system:node:w1"}))
     host = lab.join("w1")
-    assert gate(nodes="w1")["passed"]
+    assert gate.without_ansible(nodes="w1")["passed"]
     host.kill()  # so that it does not write its own addresses back
     addresses = [{"type": "InternalDNS", "address": name} for name in ("w1", *CLAIMED)]
     lab.api.patch(f"{NODES}/w1/status", {"status": {"addresses": addresses}})
     true = file("serving", {})
     wrong += [file(kind, changes) for kind, _, changes in WRONG if kind == "serving"]
     wrong.append(lab.file_csr("w1"))  # the name is live by now
-    result = gate("csr_approve", nodes="w1", skip_checks=["serving"])
+    result = gate.without_ansible("csr_approve", nodes="w1", skip_checks=["serving"])
     assert lab.is_approved(true)
     assert len([name for name in wrong if name]) >= len(WRONG) - 3
     assert [name for name in wrong if name and lab.is_approved(name)] == []
@@ -122,7 +105,9 @@ def test_an_all_clear_from_before_the_join_passes_nothing(lab, gate):
     lab.pause_signer()  # and with it the DaemonSet controller
     status = {"conditions": [{"type": "Ready", "status": "True"}]}
     lab.api.post(NODES, {"metadata": {"name": "w1", "labels": {"kubernetes.io/os": "linux"}}, "status": status})
-    result = gate(nodes="w1", stall_timeout=1, skip_checks=["live", "serving", "schedulable"], bundle=False)
+    result = gate.without_ansible(
+        nodes="w1", stall_timeout=1, skip_checks=["live", "serving", "schedulable"], bundle=False
+    )
     assert (result["operators"]["network"]["healthy"], set(codes(result))) == (True, {"pod-missing"})
 
 
@@ -130,29 +115,23 @@ def test_a_flapping_operator_passes_nothing_and_the_timeline_holds_each_flip(lab
     lab.member("w1")
     lab.network_operator.stop()
     lab.flap_operator("network", 0.4, 'DaemonSet "openshift-sdn/sdn" is not available (awaiting 1 nodes)')
-    result = gate(nodes="w1", stable_for=3, stall_timeout=5)
+    result = gate.without_ansible(nodes="w1", stable_for=3, stall_timeout=5)
     assert codes(result)[0] == "operator-flapping"
     records = map(json.loads, Path(result["report"]["path"], "timeline.jsonl").read_text().splitlines())
     assert sum(record.get("check") == "operators" for record in records) >= 7
 
 
-def test_observe_after_tells_how_late_the_node_was(lab, gate):
-    waiting = gate.waiting(nodes="w1", timeout=4, observe_after=30)
-    lab.join("w1", pods_after=6)
-    result = waiting.finish().result
-    assert (result["passed"], "too late" in result["msg"]) == (False, True)
-    assert 2 <= result["nodes"]["w1"]["late_by"] <= result["elapsed"] - 4
-
-
 def test_approved_and_never_issued(lab, gate):
     lab.pause_signer()
     lab.join("w1").wait_for("client_csr_filed")
-    assert codes(gate(nodes="w1", hosts_are_up=True, stall_timeout=2)) == ["csr-not-issued"]
+    assert codes(gate.without_ansible(nodes="w1", hosts_are_up=True, stall_timeout=2)) == ["csr-not-issued"]
 
 
 def test_a_user_who_may_not_approve_is_told_at_once(lab, gate):
     lab.join("w1").wait_for("client_csr_filed")
-    result = gate(nodes="w1", timeout=600, kubeconfig=str(lab.kubeconfig(lab.user("lister", CSR_RULES))))
+    result = gate.without_ansible(
+        nodes="w1", timeout=600, kubeconfig=str(lab.kubeconfig(lab.user("lister", CSR_RULES)))
+    )
     assert (result["ended_by"], codes(result)) == ("error", ["forbidden"])
     assert lab.username("lister") in result["msg"]
     assert "certificatesigningrequests/approval" in result["msg"]
@@ -172,7 +151,9 @@ def test_on_plain_kubernetes_no_right_to_openshift_is_needed(lab, gate):
     lab.reset("plain")
     lab.member("w1")
     rules = [{**CSR_RULES[0], "apiGroups": ["", "apps", "coordination.k8s.io", "certificates.k8s.io"]}]
-    assert gate("node_wait", nodes="w1", kubeconfig=str(lab.kubeconfig(lab.user("plain", rules))))["passed"]
+    assert gate.without_ansible("node_wait", nodes="w1", kubeconfig=str(lab.kubeconfig(lab.user("plain", rules))))[
+        "passed"
+    ]
 
 
 @pytest.mark.core

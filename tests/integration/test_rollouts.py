@@ -51,7 +51,7 @@ def test_nodes_that_queue_pass_once_the_last_has_its_config_and_its_image(lab, g
     hosts = in_parallel(lab.member, ["w1", "w2", "w3"])
     boots = {host.boot_id for host in hosts}
     operator.roll_out(NEW, image="registry.lab.test/os:2")
-    result = gate(nodes=[host.name for host in hosts], timeout=90)
+    result = gate.without_ansible(nodes=[host.name for host in hosts], timeout=90)
     assert result["passed"], result["msg"]
     for host in hosts:
         found = node(lab, host.name)
@@ -63,7 +63,7 @@ def test_a_stuck_pool_names_the_node_that_holds_it(lab, gate, operator):
     _, holder = in_parallel(lab.member, ["w1", "holder"])
     holder.set_ready(False)
     operator.roll_out(image="registry.lab.test/os:2")  # With layering, the taint is the only sign.
-    result = gate(nodes=["w1"], stall_timeout=2)
+    result = gate.without_ansible(nodes=["w1"], stall_timeout=2)
     assert (result["ended_by"], result["nodes"]["w1"]["checks"]["machine_config"]) == ("stalled", False), result
     assert "holder" in finding(result, "machine-config-pending")["message"]
     assert "holder" in result["msg"].splitlines()[0]
@@ -75,7 +75,7 @@ def test_a_disruption_budget_that_blocks_the_drain_is_named(lab, gate, operator,
     host.run_pod("shop", "web-0")
     operator.roll_out(NEW)
     lab.until(lambda: any(rollouts.REFUSAL in line for line in operator.log), what="a refused eviction")
-    result = gate(nodes=["w1"], stall_timeout=2)
+    result = gate.without_ansible(nodes=["w1"], stall_timeout=2)
     assert (result["ended_by"], result["findings"][0]["code"]) == ("stalled", "drain-blocked"), result["msg"]
     assert "db-0" in result["msg"]
     assert "disruption budget" in result["msg"]

@@ -14,6 +14,7 @@ from . import processes
 from .waiting import in_background, until
 
 CHECKOUT = Path(__file__).resolve().parents[2]
+QUICK_START = Path(__file__).with_name("quick_start.py")
 CLEARED_PREFIXES = ("KUBECONFIG", "K8S_AUTH_", "ARTIFACT_DIR", "ANSIBLE_", "KUBERNETES_SERVICE_")
 
 
@@ -74,7 +75,8 @@ class Running:
 class Ansible:
     """Its own files stay out of `workdir`, but for playbooks. close(), or the end of this process, removes them."""
 
-    def __init__(self, workdir, collections_path=None):
+    def __init__(self, workdir, collections_path=None, compiled=None):
+        """With a folder for `compiled` code, playbooks cost less CPU than a user's would: see quick_start.py."""
         self.workdir = Path(workdir)
         self.workdir.mkdir(parents=True, exist_ok=True)
         self._private = processes.TemporaryFolder("ansible-")  # Short, since sockets are made under it.
@@ -83,6 +85,9 @@ class Ansible:
         self.tmpdir.mkdir()
         self.collections_path = collections_path or self._link_checkout()
         self._runs = []
+        self._launcher = [self.program("python"), QUICK_START, compiled] if compiled else []
+        if compiled:  # by default Ansible asks a thousand times a second whether a task is done
+            (self.home / ".ansible.cfg").write_text("[defaults]\ninternal_poll_interval = 0.01\n")
 
     def __enter__(self):
         return self
@@ -110,7 +115,7 @@ class Ansible:
         if isinstance(inventory, str):
             text, inventory = inventory, folder / "hosts"
             inventory.write_text(text)
-        command = [*wrapper, self.program("ansible-playbook"), playbook, *args]
+        command = [*wrapper, *self._launcher, self.program("ansible-playbook"), playbook, *args]
         if inventory:
             command += ["-i", inventory]
         if extra:

@@ -47,8 +47,6 @@ class ControlPlane:
             f"--initial-advertise-peer-urls={peer}",
             f"--initial-cluster=default={peer}",
             "--unsafe-no-fsync",
-            "--heartbeat-interval=10",
-            "--election-timeout=100",
             "--log-level=warn",
         )
         self.start_apiserver()
@@ -181,7 +179,7 @@ class ControlPlane:
 
     def _run(self, name, *flags):
         # A bare environment keeps out proxies and ETCD_* settings. Rarer garbage collection saves scarce CPU.
-        environment = {"PATH": os.environ.get("PATH", ""), "GOGC": "200"}
+        environment = {"PATH": os.environ.get("PATH", ""), "GOGC": "400"}
         log = self._folder / f"{name}.log"
         self.processes[name] = processes.spawn([self._bin / name, *flags], log, env=environment, cwd=self._folder)
 

@@ -67,6 +67,13 @@ def descendants(pid):
     return found
 
 
+def is_running(pid):
+    try:
+        return Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2][0] != "Z"
+    except OSError:
+        return False
+
+
 def succeeds(command):
     try:
         return subprocess.run(command, capture_output=True, check=False).returncode == 0

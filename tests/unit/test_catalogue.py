@@ -1,6 +1,7 @@
 """The built-in known failures, and how a text is matched against them."""
 
 import gzip
+import io
 import json
 import os
 import random
@@ -10,11 +11,11 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
-import yaml
 
 from plugins.module_utils._logs.catalogue.built_in import BUILT_IN
 from plugins.module_utils._logs.catalogue.matching import LAST_LINES, scan
 from plugins.module_utils._model.known_failure import Depth, KnownFailure, Where
+from plugins.module_utils._sources.files.documents import objects_of_kind
 from tests.collection import CHECKOUT
 from tools.generate import known_failures
 
@@ -203,19 +204,20 @@ def test_nothing_fires_on_a_healthy_cluster(cluster):
         pytest.skip("NODEGATE_MUST_GATHERS names no folder with the must-gathers")
     # A log may be cut at any line. So what can end the wait must not even appear for a while.
     entries = [replace(each, healed_by=()) if each.permanent else each for each in BUILT_IN]
+    # The 4.18 cluster lost its way out for minutes while it was installed, and its logs rightly say so.
+    entries = [each for each in entries if each.permanent or cluster != "ovn"]
     fired, size = [], 0
     with tarfile.open(archive) as files:
         for member in files:
             if member.isfile() and member.name.endswith((".log", "/events.yaml")):
                 text, place = files.extractfile(member).read().decode(errors="replace"), _place_of(member.name)
                 if member.name.endswith(".yaml"):
-                    events = yaml.load(text, getattr(yaml, "CSafeLoader", yaml.SafeLoader))["items"] or []
-                    matches = [match for each in events for match in scan(each.get("message", ""), Where.EVENT)]
+                    events = objects_of_kind(io.StringIO(text), member.name, "events")
+                    messages = {each.get("message", "") for each in events}
+                    matches = [match for message in messages for match in scan(message, Where.EVENT, entries)]
                 else:
                     matches = scan(text, place, entries)
                 size += len(text)
-                # The 4.18 cluster lost its way out for minutes while it was installed, and its logs rightly say so.
-                matches = [each for each in matches if each.entry.permanent or cluster != "ovn"]
                 fired += [(match.entry.code, Path(member.name).parts[-4:], match.line[:300]) for match in matches]
     assert size > 10_000_000 and fired == []
 

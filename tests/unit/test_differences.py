@@ -1,8 +1,6 @@
 """What sets a node apart from the healthy nodes of its pool."""
 
 import json
-import os
-from pathlib import Path
 
 import pytest
 
@@ -96,13 +94,3 @@ def test_a_gate_shows_it_for_the_node_that_it_gave_up_on(tmp_path):
     assert nodes["w2"]["differs"] == []
     assert "<td>kernel</td><td>&lt;4.1&gt;</td><td>5.14 (2 of 3)</td>" in (folder / "report.html").read_text()
     assert "w1 differs from the 3 healthy nodes of its pool" in (folder / "summary.md").read_text()
-
-
-@pytest.mark.parametrize("name", ["aws", "metal", "ovn"])
-def test_no_node_of_a_healthy_real_cluster_is_odd_or_warned_of(tmp_path, name):
-    source = Path(os.environ.get("NODEGATE_MUST_GATHERS", "absent"), f"must-gather-{name}.tar.xz")
-    if not source.is_file():
-        pytest.skip(f"NODEGATE_MUST_GATHERS names no folder with {source.name}")
-    result = run_module("readiness_info", tmp_path, source=str(source))
-    assert ([each["ready"] for each in result["nodes"].values()], said(result)) == ([True] * 6, [])
-    assert {each["severity"] for each in result["findings"]} <= {"info"}

@@ -192,6 +192,7 @@ OTHER_FORMS = {
 }
 
 
+@pytest.mark.core  # the archive libraries differ from one Python to the next
 @pytest.mark.parametrize("shape", MUST_GATHERS)
 def test_a_must_gather_is_judged_as_of_its_own_time(audit, shape):
     result = audit(MUST_GATHERS[shape](must_gather()))

@@ -144,10 +144,12 @@ BREAKS = {
 
 
 @pytest.mark.parametrize("name", ALL)
-def test_a_real_must_gather_is_ready_with_live_not_proven(audit, name):
+def test_a_real_must_gather_is_ready_with_live_not_proven_and_no_node_is_odd(audit, name):
     found = audit(archive_of(name))
     assert (found["msg"][:18], found["report"]["missing"]) == ("6 of 6 nodes ready", []), found["findings"]
     assert {node["unproven"]["live"] for node in found["nodes"].values()} == {"not-in-files"}
+    assert {each["severity"] for each in found["findings"]} <= {"info"}
+    assert [notice for notice in found["notices"] if " differ" in notice] == []
 
 
 @pytest.mark.parametrize(("name", "worker", "seconds"), [("aws", "ip-10-0-129-220", 78), ("metal", "worker-0", 88)])
