@@ -16,7 +16,7 @@ A case is the state that a new worker `w1` would show, as JSON. Only `stage` and
     taints            ["key:Effect"]
     pods              [{namespace, daemonset, container, log, state, message, init, peer_log}], where the state is
                       ready, running-not-ready, CrashLoopBackOff, OOMKilled or the reason of a waiting container
-    events            [{object: "namespace/daemonset" or "node", type, reason, message}]
+    events            [{object: "namespace/daemonset" or "node", type, reason, message}]; after FailedCreate no pod
     pod_network       blocked or mtu; assumed where a node is ready-but-broken and nothing shows in the API
     other_host_facts  what the host's programs print:
         unit_journals {unit: lines}, jobs {unit.service: running or waiting}, dependencies (the kubelet's units),

@@ -121,7 +121,7 @@ class JobAction(AnsibleAction):
         if not EndingFile.kept_by_callback:
             path = text(share, "report", "path")
             return f"{share['msg']} (report: {path})" if path else str(share["msg"])
-        causes = [(each["code"], each["topic"]) for each in share["findings"]]
+        causes = [(each["code"], each["topic"], each.get("signature")) for each in share["findings"]]
         first = scratch.claim(scratch.fingerprint(self.task_id, causes[:1] or share["msg"]), self.host)
         if first == self.host:
             return str(share["msg"])

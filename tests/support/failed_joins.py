@@ -130,7 +130,7 @@ FAILED_JOINS = {
     ),
     "a sandbox that waits for its image": joined(
         "pod-sandbox-failing",
-        "name is reserved; crio logs: .*registry",
+        "name is reserved; .*registry.*; crio logs: ",
         "ContainerCreating",
         events=[("FailedCreatePodSandBox", "Failed to create pod sandbox: name is reserved")],
         crio_journal=unit("crio", 'level=info msg="Get https://quay.test/v2/: dial tcp 192.0.2.8:443: i/o timeout"'),
@@ -211,7 +211,7 @@ FAILED_JOINS = {
     ),
     "a unit that systemd refuses": silent(
         "kubelet-not-running",
-        "as ovs-configuration has failed: .*Restart=",
+        "as ovs-configuration has failed.*Restart=",
         [],
         "inactive",
         unit_journals={"ovs-configuration": systemd("ovs-configuration.service: Service has Restart= set. Refusing.")},
@@ -450,6 +450,45 @@ FAILED_JOINS = {
         "running-not-ready",
         ["up"],
         [("FailedScheduling", "0/3 nodes are available: failed to find a port"), ("FailedMount", "cannot mount it")],
+    ),
+    "a script that fails without an error": joined(
+        "host-unit-failed",
+        "ovs-configuration has failed: interface found: null",
+        node_conditions=[NO_CNI],
+        units={"kubelet": "active", "crio": "active", "ovs-configuration": "failed"},
+        unit_journals={
+            "ovs-configuration": [*unit("sh", "interface found: null", "+ break"), *exits("ovs-configuration")]
+        },
+    ),
+    "an error whose causes follow on further lines": silent(
+        "kubelet-not-running",
+        f"Error: failed to run: writing a name: {UNKNOWN}$",
+        [],
+        "inactive",
+        {"prepare": "activating"},
+        unit_journals={
+            "prepare": unit(
+                "sh", "Error: failed to run", "", "Caused by:", "    0: writing a name", f"    1: {UNKNOWN}"
+            )
+        },
+    ),
+    "a client that passes on its daemon's failure": silent(
+        "kubelet-not-running",
+        f"rpm-ostree rebase: .*; rpm-ostreed logs: fatal: {UNKNOWN}",
+        [],
+        "inactive",
+        {"prepare": "activating"},
+        unit_journals={
+            "prepare": unit("sh", "error running rpm-ostree rebase: child exited with code 127"),
+            "rpm-ostreed": unit("rpm-ostree", f"fatal: {UNKNOWN}"),
+        },
+    ),
+    "a sandbox that is made anew again and again": joined(
+        "pod-crash-looping",
+        "restarts: SandboxChanged",
+        "CrashLoopBackOff",
+        ["up"],
+        [("SandboxChanged", "Pod sandbox changed")],
     ),
     "a taint, beside trouble that is not its cause": joined(
         "node-tainted",

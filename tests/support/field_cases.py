@@ -87,6 +87,10 @@ def _stage_a_node(world, host, peer, case):
     for key, containers in by_daemonset.items():
         _stage_a_pod(world, host, peer, key, containers)
     world.put("events", *map(_event, case.get("events", ())))
+    for key in {each["object"] for each in case.get("events", ()) if each["reason"] == "FailedCreate"}:
+        world.put("daemonsets", make.daemonset(key))
+        peer.set_pod(key)
+        host.drop_pod(key)
     if fault := _pod_network_fault(case):
         PodNetwork(world, PEER, NODE).limits[NODE] = _POD_NETWORKS[fault]
 
@@ -118,6 +122,8 @@ def _container(described):
 
 
 def _event(said):
+    if said["reason"] == "FailedCreate":
+        return make.event(said["object"], said["reason"], said["message"], kind="DaemonSet")
     if said["object"] not in ("node", f"node/{NODE}"):
         return make.event(f"{said['object']}-{NODE}", said["reason"], said["message"])
     event = make.event(f"default/{NODE}", said["reason"], said["message"])
@@ -129,6 +135,7 @@ def _pod_network_fault(case):
     shows = [
         *(each for each in case.get("pods", ()) if each.get("state", "ready") != "ready"),
         *(each for each in case.get("node_conditions", ()) if (each["type"] == "Ready") != (each["status"] == "True")),
+        *(each for each in case.get("events", ()) if each["reason"] == "FailedCreate"),
         *case.get("taints", ()),
         *case.get("annotations", ()),
     ]

@@ -130,9 +130,9 @@ def test_what_a_healthy_join_logs_is_no_failure(line):
     assert [(place, codes(line, place)) for place in Where if codes(line, place)] == []
 
 
-def test_a_match_tells_where_and_how_often():
+def test_a_match_tells_where_it_stands():
     [match] = scan(f"one\n{SWAP} (1)\ntwo\n{SWAP} (2)\nthree\n", Where.KUBELET)
-    assert (match.line, match.first, match.last, match.count, match.total) == (f"{SWAP} (1)", 1, 3, 2, 5)
+    assert (match.line, match.first, match.last) == (f"{SWAP} (1)", 1, 3)
 
 
 def test_a_root_leads_its_consequence_and_a_user_leads_among_equals():
@@ -150,7 +150,7 @@ def test_what_has_healed_is_left_out_until_it_comes_back():
     assert codes(f"{SWAP}\n{REGISTERED}") == []
     assert codes(f"{SWAP}\nsystemd[1]: Started kubelet: The Kubernetes Node Agent.") == ["swap-enabled"]
     [match] = scan(f"{SWAP}\n{REGISTERED}\n{SWAP}", Where.KUBELET)
-    assert (match.first, match.count) == (2, 1)
+    assert (match.first, match.last) == (2, 2)
 
 
 def test_an_entry_that_must_last_counts_only_at_the_end():
@@ -184,9 +184,10 @@ def test_the_index_finds_what_a_regular_expression_finds():
         expression = ".*".join(re.escape(piece) for piece in pattern.replace('"', "").split("*"))
         expected = [n for n, line in enumerate(lines) if re.search(expression, re.sub(r'[\\"]', "", line), re.I)]
         matches = scan("\n".join(lines), Where.UNIT, [entry(pattern)])
-        assert [(m.first, m.last, m.count) for m in matches] == (
-            [(expected[0], expected[-1], len(expected))] if expected else []
-        ), (pattern, lines)
+        assert [(m.first, m.last) for m in matches] == ([(expected[0], expected[-1])] if expected else []), (
+            pattern,
+            lines,
+        )
         found += len(matches)
     assert 300 < found < 1400
 

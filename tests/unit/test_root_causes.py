@@ -79,7 +79,7 @@ def test_a_users_own_entry_leads_under_its_own_code(name, tmp_path):
     }
     (tmp_path / "ours.yml").write_text(json.dumps([{**entry, "sample": UNKNOWN}]))
     result = gate(FAILED_JOINS[name], tmp_path, known_failures=str(tmp_path / "ours.yml"))
-    assert result["msg"].startswith("w1: widget-epoch: our widget is stale: ")
+    assert result["msg"].startswith("w1: widget-epoch: our widget is stale; ")
     assert result["findings"][0]["hint"] == "Call us"
     assert {"csr-never-filed", FAILED_JOINS[name]["code"]} & set(codes(result))
 
@@ -164,3 +164,12 @@ def test_a_failed_host_is_held_against_one_that_has_passed(tmp_path):
         ("MTU of the default route's interface", "1400", "1500"),
         ("failed unit prepare", "", None),
     ]
+
+
+def test_one_container_that_crashes_for_two_reasons_is_two_causes():
+    world = World()
+    for name, error in (("w1", f"{UNKNOWN} on w1"), ("w2", "no such user"), ("w3", f"{UNKNOWN} on w3")):
+        Host(world, name, member=True).set_pod(make.SDN, make.container("sdn", "CrashLoopBackOff", restarts=3))
+        world.logs[LogKey(f"{make.SDN}-{name}", "sdn", True)] = f"error: {error}"
+    line = world.run(nodes="w1,w2,w3", timeout=20)["msg"]
+    assert re.match(f"w1, w3: pod-crash-looping: .*{UNKNOWN}.*; w2: pod-crash-looping: .*no such user", line)

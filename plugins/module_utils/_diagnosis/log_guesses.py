@@ -41,13 +41,23 @@ def with_a_guess(case: Case, finding: Finding) -> Finding:
     return replace(finding, clues=(*own, *added), evidence=f"{finding.evidence}\n{guesses[0].around}".strip())
 
 
+@refinement(of="machine-config-degraded")
+def with_the_daemons_details(case: Case, finding: Finding) -> Finding:
+    """The Node's annotation sums a known failure up. The daemon's own line of it names the file or the unit."""
+    if len(finding.clues) != 1 or not (known := finding.clues[0].known):
+        return finding
+    alike = (clue for clue in _of_daemonsets(case, finding, (DAEMON,)) if clue.known and clue.known.code == known.code)
+    details = [replace(clue, origin="the daemon") for clue in alike if finding.quote.strip() not in clue.text]
+    return replace(finding, clues=(*finding.clues, *indirect(details[:1])))
+
+
 def _lacks_a_reason(finding: Finding) -> bool:
     steps, own = sources.steps_of(finding), best_weight(finding.clues)
     if not steps or sources.has_not_joined(finding):
         return False
     if CAUSES[finding.code].says_why:
-        # Only the daemon and the runtime have more to say than the error that they passed on.
-        can_say_more = Step.MACHINE_CONFIG in steps or Step.NETWORK in steps
+        # Only the config daemon, the runtime and the network have more to say than the cluster has shown.
+        can_say_more = not {Step.MACHINE_CONFIG, Step.NETWORK, Step.TRAFFIC}.isdisjoint(steps)
         return can_say_more and all(not clue.known and chain.is_vague(clue.text) for clue in finding.clues)
     if finding.container:
         return own > Weight.WARNING_LINE or all(chain.was_denied(clue.text) for clue in finding.clues[:1])
@@ -70,7 +80,8 @@ def _about_a_container(case: Case, finding: Finding) -> list[Clue]:
     failure = sources.failure_of(case, finding)
     failure = replace(failure, names=[*failure.names, *_SELINUX_TYPES_OF_CONTAINERS])
     found = [*logs.recent_clues(logs.runtime), *logs.recent_clues(KUBELET), *logs.complaints_of_the_host()]
-    return [clue for clue in found if clue.weight <= Weight.ERROR_LINE and failure.is_named_in(clue)]
+    named = [clue for clue in found if clue.weight <= Weight.ERROR_LINE and failure.is_named_in(clue)]
+    return [*(logs.of_the_daemon_behind(failure.own) if failure.own else ()), *named]
 
 
 def _about_a_pod(case: Case, finding: Finding) -> list[Clue]:
@@ -93,7 +104,7 @@ def _about_the_node(case: Case, finding: Finding) -> list[Clue]:
         *logs.recent_clues(logs.runtime),
         *logs.recent_clues(KUBELET),
     ]
-    if Step.PODS in sources.steps_of(finding):  # it waits for the network plugin's pod
+    if Step.PODS in sources.steps_of(finding) or sources.is_of_traffic(finding):  # it waits for the network plugin
         found += _of_the_network(case, finding)
     return [clue for clue in found if clue.weight <= Weight.WARNING_LINE]
 

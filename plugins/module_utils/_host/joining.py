@@ -47,11 +47,11 @@ def kubelet_logs_error(case: Case) -> Iterator[Finding]:
         clues = _why_it_has_not_joined(replace(logs, entries=entries))
     if not clues:
         return
-    best, notes = clues[0], _route_notes(logs, clues[0])
+    best, notes, behind = clues[0], _route_notes(logs, clues[0]), logs.of_the_daemon_behind(clues[0])
     is_the_clocks = chain.doubts_the_time(best.text) and clock_is_far_off(case)
     leads = (best.weight is Weight.KNOWN_CAUSE or notes) and not is_the_clocks
     yield replace(
-        finding_of(worth_quoting(clues), symptom),
+        finding_of([best, *behind] if behind else worth_quoting(clues), symptom),
         object=f"host/{case.name}",
         notes=notes,
         rank=_BEFORE_THE_HOSTS_OWN_TROUBLE if leads else AFTER_THE_HOSTS_OWN_TROUBLE,

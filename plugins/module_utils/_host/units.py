@@ -10,7 +10,7 @@ from dataclasses import replace
 from .._diagnosis import log_sources as sources
 from .._diagnosis.logs import finding_of, outlook_of
 from .._logs import chain, unit_chain
-from .._logs.node_logs import DOWN, KUBELET, NodeLogs, journal_file
+from .._logs.node_logs import DAEMONS_BEHIND, DOWN, KUBELET, NodeLogs, journal_file
 from .._logs.unit_chain import RESTARTING, Unit
 from .._model.clue import Clue, Weight, best_first
 from .._model.finding import Finding, Outlook, Rank, Severity, Stage
@@ -37,6 +37,7 @@ _STATES = {"failed": "has failed", "activating": "has not finished starting", RE
             "broken-units": "systemctl status --no-pager --full -n 0 --state=failed,activating '*'",
             "kubelet-dependencies": "systemctl list-dependencies --plain --no-pager --all kubelet",
             "boot-warnings.journal": f"{_THIS_BOOT} -n 500 -p warning",
+            **{journal_file(unit): f"{_THIS_BOOT} -n 200 -u {unit}" for unit in DAEMONS_BEHIND},
             "audit.journal": f"{_THIS_BOOT} -n 100 _TRANSPORT=audit _AUDIT_TYPE=1400",  # SELinux's denials
         }
     ),

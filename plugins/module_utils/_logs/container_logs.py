@@ -52,7 +52,11 @@ class ContainerLogs:
         if found and found[0].weight <= Weight.WARNING_LINE:
             return found
         errors_beside = [clue for clue in beside if clue.weight <= Weight.ERROR_LINE]
-        return best_first([*errors_beside, *self._last_resort(has_own=bool(own)), *found])
+        last = (
+            [as_clue(each) for log in self.logs for each in last_words(log)][:1] if self.has_ended and not own else []
+        )
+        stuck = self._where_all_wait()
+        return best_first([*errors_beside, *stuck, *found, *([] if stuck else last)])
 
     def _beside(self, entries: Sequence[KnownFailure]) -> list[Clue]:
         """What the pod's other events and containers say. The back-off and the probes only follow from a failure."""
@@ -63,13 +67,12 @@ class ContainerLogs:
             found += indirect(found_in(clues, f"container {name}"))
         return found
 
-    def _last_resort(self, has_own: bool) -> list[Clue]:
+    def _where_all_wait(self) -> list[Clue]:
         """What every container logs for a while can still be where this one is stuck."""
         peer = templates_of(self.peer_log, self.names)
         for log in self.logs:
             lines = error_lines(log, self.has_ended, peer, self.names, with_routine=True)
-            routine = [each for each in lines if each.gives_reason]
-            if found := routine or (last_words(log) if self.has_ended and not has_own else []):
+            if found := [each for each in lines if each.gives_reason]:
                 return [replace(clue, weight=max(clue.weight, Weight.REMARK)) for clue in map(as_clue, found[:1])]
         return []
 

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import re
 
-from .lines import last_failure_word
+from .lines import last_failure_word, read_line
 
 _NO_ANSWER = re.compile(
     r"(?i)dial (?:tcp|udp|unix)|no such host|i/o timeout|timed out|deadline exceeded|Client\.Timeout|handshake timeout"
@@ -26,6 +26,7 @@ _STARTS_AN_ERROR = r"(?=(?:failed to|unable to|could not|cannot|error \w+ing|rpc
 _LIST = re.compile(rf"(?i)\[{_STARTS_AN_ERROR}|errors occurred:(?:\\+[nt]|\s)*\* ")
 _IN_A_LIST = re.compile(rf"(?i)(?:,|(?:\\+[nt]|\s){{1,9}}\*) {_STARTS_AN_ERROR}")
 _AFTER_A_SEMICOLON = re.compile(rf"(?i); {_STARTS_AN_ERROR}")
+_CAUSED_BY, _NUMBERED = "Caused by:", re.compile(r"\d+: ")
 _FIRST_WORDS = re.compile(r".{1,60}(?=\s|$)|.{1,60}")
 
 
@@ -41,6 +42,28 @@ def deciding_part(text: str) -> str:
     if opening := _LIST.search(text):
         return _answered(text, opening.end(), _IN_A_LIST)
     return _answered(text, 0, _AFTER_A_SEMICOLON) if "; " in text else text
+
+
+def with_causes_joined(log: str) -> str:
+    """Rust's programs wrap an error over several lines: "Caused by:", and then one numbered line for each cause."""
+    if _CAUSED_BY not in log:
+        return log
+    lines: list[str] = []
+    causes = -1  # how many have followed the last "Caused by:", while it lasts
+    for raw in log.split("\n"):
+        text = read_line(raw).text if causes >= 0 or raw.endswith(_CAUSED_BY) else raw
+        numbered = _NUMBERED.match(text)
+        if text == _CAUSED_BY and lines:
+            causes = 0
+            while len(lines) > 1 and not read_line(lines[-1]).text:
+                lines.pop()
+        elif causes == 0 or (causes > 0 and numbered):  # a single cause has no number
+            lines[-1] += f": {text[numbered.end() :] if numbered else text}"
+            causes += 1
+        else:
+            lines.append(raw)
+            causes = -1
+    return "\n".join(lines)
 
 
 def reason_in(text: str) -> str:

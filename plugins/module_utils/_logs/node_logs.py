@@ -14,7 +14,7 @@ from . import systemd
 from .error_lines import last_words
 from .lines import LONGEST_LINE, read_line
 from .noise import is_filler, is_routine
-from .reading import as_clue, clue_of, found_in, known_clues, read_log
+from .reading import as_clue, clue_of, found_in, indirect, known_clues, read_log, repeats
 from .starts import LatestStart, latest_start, since_last_progress
 from .templates import template, templates_of
 from .ties import without_other_pods
@@ -29,6 +29,11 @@ SET_UP_UNITS = (
     "nodeip-configuration",
     "ovs-configuration",
 )
+# Daemons that run on and do not fail, each with the sign of its trouble in a client's error.
+DAEMONS_BEHIND = {
+    "rpm-ostreed": re.compile(r"rpm-ostree"),
+    "systemd-resolved": re.compile(r"\blookup \S+(?: on 127\.0\.0\.53:53)?: |Could not resolve host"),
+}
 _NO_ENTRIES = re.compile(r"(?:(?:-- .* --|No journal files were .*)\s*)*")
 _REGISTERS_AS = re.compile(r'(?:Attempting to register node(?: |" node=")|node \\?"(?=\S+" not found))([\w.-]+)')
 # Texts that are about the whole host, each with its name in a sentence.
@@ -85,8 +90,10 @@ class NodeLogs:
         start = self.latest_start(unit)
         has_ended = start.has_failed or self.state(unit) in DOWN
         found = self._read(unit, start.log, has_ended)
-        if not found and (start.has_failed or (has_ended and unit != KUBELET)):
-            found = [as_clue(each) for each in last_words(start.log)]
+        # The catalogue knows some of systemd's closing lines, which say no more than the unit's state.
+        is_silent = all(is_filler(read_line(clue.logged)) for clue in found)
+        if is_silent and (start.has_failed or (has_ended and unit != KUBELET)):
+            found = [as_clue(each) for each in last_words(start.log)] or found
         return self._from(unit, found)
 
     def recent_clues(self, unit: str) -> list[Clue]:
@@ -94,6 +101,12 @@ class NodeLogs:
         recent = self._read(unit, since_last_progress(self.latest_start(unit).log), has_ended=False)
         known = [clue for clue in self.clues(unit) if clue.known]
         return best_first([*known, *self._from(unit, [clue for clue in recent if not clue.known])])
+
+    def of_the_daemon_behind(self, error: Clue) -> list[Clue]:
+        """A client's error may only pass on that its daemon has failed. The daemon's own says why."""
+        daemons = (unit for unit, sign in DAEMONS_BEHIND.items() if sign.search(error.text))
+        found = (clue for unit in daemons for clue in self.clues(unit) if clue.weight <= Weight.ERROR_LINE)
+        return indirect(best_first(clue for clue in found if not repeats(clue, error))[:1])
 
     def known_of_the_host(self) -> list[Clue]:
         """What the catalogue finds in the logs of the kernel, and of what sets up the host and its network."""

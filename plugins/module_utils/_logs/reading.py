@@ -12,7 +12,7 @@ from .._model.known_failure import Depth, KnownFailure, Where
 from .._model.shorten import both_ends
 from .catalogue.matching import Match, scan
 from .error_lines import ErrorLine, error_lines, lines_around
-from .error_tree import deciding_part, reason_in
+from .error_tree import deciding_part, reason_in, with_causes_joined
 from .healing import Healing
 from .lines import LONGEST_LINE, Level, read_line
 from .templates import template, templates_of
@@ -34,6 +34,7 @@ def read_log(
 def _read_log(
     log: str, where: Where, entries: tuple[KnownFailure, ...], has_ended: bool, peer: str, names: tuple[str, ...]
 ) -> list[Clue]:
+    log = with_causes_joined(log)
     lines, matches = log.split("\n"), _unlike_the_peer(log, where, entries, has_ended, peer, names)
     taken = {match.first for match in matches}
     unknown = [

@@ -76,6 +76,7 @@ def why_it_fails(logs: NodeLogs, unit: Unit) -> tuple[Clue, ...]:
     known = [clue for clue in logs.known_of_the_host() if clue.known and clue.known.stops in chain.STEPS_OF_A_UNIT]
     complaints = [clue for clue in logs.complaints_of_the_host() if not _is_its_own_line(unit, clue)]
     tied = unit.failure.explained_by([*known, *complaints])
+    tied = [clue for each in own[:1] for clue in logs.of_the_daemon_behind(each)] or tied
     if not tied and not unit.failure.gives_its_reason:
         denials = (clue for clue in complaints if clue.weight is Weight.ERROR_LINE)
         tied = [clue for clue in denials if unit.failure.coincides_with(time_of(clue.logged))]

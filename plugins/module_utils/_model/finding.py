@@ -92,6 +92,7 @@ class Finding:
     outlook: Outlook | None = None
     variant: str = ""  # one of the variants that its cause declares, which has a rank of its own
     topic: str = ""  # findings of one code and topic are one cause, on however many nodes
+    signature: str = ""  # the same where the lines that decide are alike; it splits a topic, for the reader only
     pod: str = ""  # with `container`, whose log explains it, as namespace/name
     container: str = ""
     has_crashed: bool = False  # the container has, so the log of its previous run says why
@@ -170,6 +171,7 @@ _WRITTEN_AS_THEY_ARE = (
     "node",
     "check",
     "topic",
+    "signature",
     "pod",
     "container",
     "elsewhere",
@@ -231,4 +233,4 @@ def _line_of(root: Finding, names: list[str], room: int) -> str:
 
 
 def _cause_of(finding: Finding) -> tuple[object, ...]:
-    return finding.code, finding.topic, finding.severity, finding.elsewhere
+    return finding.code, finding.topic, finding.signature, finding.severity, finding.elsewhere

@@ -8,8 +8,9 @@ import re
 from .text import one_line
 
 GAP = " ... "
-_LONGEST = 8000
-_LONGEST_WORD = 30  # a cut moves no further than this to find a space
+_LONGEST, _SHORTEST_STRETCH = 8000, 30
+# Where a cut may fall, the best first. The second serves a stretch that is all one word, such as a URL.
+_BETWEEN_WORDS = (re.compile(" "), re.compile(r'[/@=,:"]'))
 # What a reader misses least, first.
 _FILLERS = (
     (re.compile(r"'?: StdinData: \{.*\}|StdinData:\[[\d ]+\]"), ""),  # Multus wraps its error in the whole request
@@ -69,12 +70,18 @@ def _stretches(length: int, limit: int, kept: range) -> list[tuple[int, int]]:
 
 def _at_words(line: str, start: int, end: int, kept: range) -> str:
     """Drops the half words at both edges, unless they belong to what must be kept."""
-    if end - start < _LONGEST_WORD and " " not in line[start:end] and not start <= kept.start < end:
+    if end - start < _SHORTEST_STRETCH and " " not in line[start:end] and not start <= kept.start < end:
         return ""
+    holds_the_reason = bool(kept) and start <= kept.start < end
     if start > 0:
-        space = line.find(" ", start - 1, min(start + _LONGEST_WORD, end))
-        start = space if space >= 0 and not start <= kept.start <= space else start
+        cuts = _cuts(line, start - 1, kept.start if holds_the_reason else end)
+        start = cuts[0] + 1 if cuts else kept.start if holds_the_reason else start
     if end < len(line):
-        space = line.rfind(" ", max(end - _LONGEST_WORD, start), end + 1)
-        end = space if space >= 0 and not space < kept.stop <= end else end
+        cuts = _cuts(line, kept.stop if holds_the_reason else start, end + 1)
+        end = cuts[-1] if cuts else kept.stop if holds_the_reason else end
     return line[start:end].strip()
+
+
+def _cuts(line: str, start: int, end: int) -> list[int]:
+    found = ([each.start() for each in pattern.finditer(line, start, end)] for pattern in _BETWEEN_WORDS)
+    return next(filter(None, found), [])

@@ -18,13 +18,8 @@ def worded(message: str, clues: Sequence[Clue], notes: Sequence[str], limit: int
     if not clues:
         return shortened(message + ending, limit)
     message = without_filler(message, _LONG_MESSAGE)
-    if not message and clues[0].known:
-        ending = f" (from {clues[0].origin}){ending}"
     best = best_first(clues)[0]
-    leads = [
-        _joint(message, clues[:position], clue) + (f"{clue.known.meaning}: " if clue is best and clue.known else "")
-        for position, clue in enumerate(clues)
-    ]
+    leads = [_lead(message, clues[:position], clue, clue is best) for position, clue in enumerate(clues)]
     fixed = len(message + "".join(leads) + ending)
     room = min(max(USUAL_LENGTH - fixed, _USUAL_QUOTES), limit - fixed)
     quotes = _quotes(clues, room)
@@ -32,12 +27,14 @@ def worded(message: str, clues: Sequence[Clue], notes: Sequence[str], limit: int
     return shortened(sentence, limit, best.reason)
 
 
-def _joint(message: str, earlier: Sequence[Clue], clue: Clue) -> str:
-    """The words before a quote, which say whose it is."""
-    if not earlier and not message:
-        return "" if clue.known else f"{clue.origin} logs: "
-    if clue.is_indirect and not any(each.is_indirect for each in earlier):
-        return f"; {clue.origin} logs: "
+def _lead(message: str, earlier: Sequence[Clue], clue: Clue, is_best: bool) -> str:
+    """The words before a quote: what it means, where that is known, and whose it is."""
+    joint = "; " if message or earlier else ""
+    speaker = f"{clue.origin} logs: " if clue.origin else "it says: "
+    if is_best and clue.known:
+        return f"{joint}{clue.known.meaning}; {speaker}"
+    if not joint or (clue.is_indirect and not any(each.is_indirect for each in earlier)):
+        return joint + speaker
     if not earlier:
         return ": "
     return f"; also, from {clue.origin}: " if clue.origin not in ("", earlier[-1].origin) else "; also: "

@@ -38,7 +38,12 @@ class Cause(NamedTuple):
     @classmethod
     def of(cls, finding: Finding) -> Cause:
         advice = finding.hint.removesuffix(finding.command).rstrip()
-        return cls((finding.code, finding.topic), f"{finding.code}: {finding.sentence}", advice, finding.command)
+        return cls(
+            (finding.code, finding.topic + finding.signature),
+            f"{finding.code}: {finding.sentence}",
+            advice,
+            finding.command,
+        )
 
 
 class Entry(NamedTuple):

@@ -3,10 +3,13 @@
 
 from __future__ import annotations
 
+import zlib
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from typing import Any, TypeVar
 
+from .._logs.templates import template
+from .._model.clue import Weight, best_first
 from .._model.finding import Finding, Outlook, Severity
 from .._model.objects import parse_time
 from .._model.plan import CLUSTER
@@ -46,7 +49,16 @@ def read_evidence(case: Case) -> list[Finding]:
     for refine, _, code in REFINEMENTS:
         so_far = replace(case, known=known)
         known = [_refined(so_far, refine, each) if code in ("", each.code) else each for each in known]
-    return known + find(replace(case, known=known), On.EVIDENCE)
+    return [_signed(each) for each in (*known, *find(replace(case, known=known), On.EVIDENCE))]
+
+
+def _signed(finding: Finding) -> Finding:
+    """One container may crash on two nodes for two reasons, which must not be told as one."""
+    own = best_first(clue for clue in finding.clues if not clue.is_indirect and clue.weight <= Weight.WARNING_LINE)
+    if not own:
+        return finding
+    kind = own[0].known.code if own[0].known else template(own[0].text, [finding.node or ""])
+    return replace(finding, signature=f"{zlib.crc32(kind.encode(errors='replace')):08x}")
 
 
 def with_causes(case: Case) -> Case:

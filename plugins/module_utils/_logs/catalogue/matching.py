@@ -23,8 +23,6 @@ class Match:
     line: str  # the first that matches
     first: int  # line numbers, from 0
     last: int
-    count: int
-    total: int  # of lines in the text
 
     def words(self) -> str:
         """The part of the line at which the pattern ends, as the line spells it."""
@@ -86,14 +84,7 @@ def scan(text: str, where: Where, entries: Iterable[KnownFailure] = BUILT_IN) ->
 
 def _search(text: str, where: Where, entries: tuple[KnownFailure, ...]) -> tuple[Match, ...]:
     log = _Log(text)
-    standing = [(entry, numbers) for entry in _at(where, entries) if (numbers := _standing_lines(log, entry))]
-    if not standing:
-        return ()
-    lines = log.raw_lines
-    matches = (
-        Match(entry, lines[min(numbers)], min(numbers), max(numbers), len(numbers), len(lines))
-        for entry, numbers in standing
-    )
+    matches = filter(None, (_match(log, entry) for entry in _at(where, entries)))
     return tuple(sorted(matches, key=lambda match: (match.entry.depth, not match.entry.is_users, match.first)))
 
 
@@ -106,13 +97,15 @@ def _at(where: Where, entries: tuple[KnownFailure, ...]) -> list[KnownFailure]:
     return [entry for entry in entries if where & entry.where]
 
 
-def _standing_lines(log: _Log, entry: KnownFailure) -> set[int]:
+def _match(log: _Log, entry: KnownFailure) -> Match | None:
     numbers = log.matching(entry.patterns)
-    if not numbers:
-        return numbers
-    healed = max(log.matching(entry.healed_by), default=-1)
-    numbers = {number for number in numbers if number >= healed and _holds(entry, log.deciding(number))}
-    return set() if numbers and entry.must_last and not log.is_at_the_end(max(numbers)) else numbers
+    healed = max(log.matching(entry.healed_by), default=-1) if numbers else -1
+    unhealed = sorted(number for number in numbers if number >= healed)
+    first = next((number for number in unhealed if _holds(entry, log.deciding(number))), None)
+    if first is None:
+        return None
+    last = next(number for number in reversed(unhealed) if _holds(entry, log.deciding(number)))
+    return None if entry.must_last and not log.is_at_the_end(last) else Match(entry, log.raw_lines[first], first, last)
 
 
 def _holds(entry: KnownFailure, line: bytes) -> bool:
