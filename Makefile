@@ -57,6 +57,7 @@ PROOF_RUNS ?= 1000
 simulate: $(VENV)/.runtime
 	$(BIN)/python -m tests.support.simulation joins $(RUNS)
 	$(BIN)/python -m tests.support.simulation proof $(PROOF_RUNS)
+	$(BIN)/python -m tests.support.simulation holds $(PROOF_RUNS)
 
 bench: $(VENV)/.runtime
 	$(BIN)/python -m tools.benchmark $(BENCH)

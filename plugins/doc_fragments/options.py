@@ -224,9 +224,39 @@ options:
     version_added: 1.1.0
   probe_namespace:
     description:
-      - An existing namespace for O(probe_pod). If left out, the run makes one and removes it.
+      - An existing namespace for O(probe_pod) and O(test_pods). If left out, the run makes
+        one and removes it.
     type: str
     version_added: 1.1.0
+"""
+
+    HOLD = r"""
+options:
+  hold:
+    description:
+      - Taint each joining node C(nodegate.scaleup/hold:NoSchedule) before it can take a pod,
+        and lift that at its pass. A node that fails stays held, and one that was in service
+        before the run is never held. It needs the ClusterRole C(nodegate-hold), as O(release)
+        and O(test_pods) do.
+    type: bool
+    default: false
+    version_added: 2.0.0
+  release:
+    description:
+      - Your own holds, to lift at a node's pass, as taint keys and the word V(cordon). They
+        do not fail V(schedulable) meanwhile.
+    type: list
+    elements: str
+    default: []
+    version_added: 2.0.0
+  test_pods:
+    description:
+      - Pod manifests, as a list of dicts or of YAML texts. Each must succeed on the node before
+        it passes, and is then removed. One that names no namespace runs where the probe pod
+        does.
+    type: raw
+    default: []
+    version_added: 2.0.0
 """
 
     UPGRADE = r"""

@@ -31,6 +31,7 @@ extends_documentation_fragment:
   - nodegate.scaleup.options.network
   - nodegate.scaleup.options.operators
   - nodegate.scaleup.options.probe
+  - nodegate.scaleup.options.hold
   - nodegate.scaleup.options.upgrade
 """
 
@@ -61,8 +62,8 @@ msg:
   type: str
   returned: always
 nodes:
-  description: For each node C(ready), C(checks), C(reasons), C(unproven), C(milestones) and
-    C(msg).
+  description: For each node C(ready), C(checks), C(reasons), C(unproven), C(held), C(milestones)
+    and C(msg).
   type: dict
   returned: always
 operators:

@@ -82,8 +82,8 @@ msg:
   type: str
   returned: always
 nodes:
-  description: For each node C(ready), C(checks), C(reasons), C(unproven), C(milestones) and
-    C(msg).
+  description: For each node C(ready), C(checks), C(reasons), C(unproven), C(held), C(milestones)
+    and C(msg).
   type: dict
   returned: always
 operators:

@@ -52,6 +52,30 @@ options:
     elements: str
     choices: [client, serving]
     default: [client, serving]
+  hold:
+    description:
+      - The gate's C(hold), whose rights are checked too.
+    type: bool
+    default: false
+    version_added: 2.0.0
+  release:
+    description:
+      - The gate's C(release), whose rights are checked too.
+    type: list
+    elements: str
+    default: []
+    version_added: 2.0.0
+  test_pods:
+    description:
+      - The gate's C(test_pods), whose rights are checked too.
+    type: raw
+    default: []
+    version_added: 2.0.0
+  probe_namespace:
+    description:
+      - The gate's C(probe_namespace), whose rights are checked too.
+    type: str
+    version_added: 2.0.0
   preflight_checks:
     description:
       - What to check besides the libraries and the API server.

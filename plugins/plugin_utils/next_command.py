@@ -48,7 +48,7 @@ _HARMLESS_NAME = re.compile(
     r"|openshift_(ansible_dir|kubeconfig_path|node_kubeconfig_path|node_machineconfigpool|node_\w+_hook)"
     r"|ansible_(user|port|become|connection|python_interpreter|ssh_private_key_file)"
 )
-_MAY_HOLD_SECRETS = ("proxy_headers", "username")
+_MAY_HOLD_SECRETS = ("proxy_headers", "username", "test_pods")
 
 
 def next_command(

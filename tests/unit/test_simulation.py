@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 
-from tests.support.simulation import TROUBLES, proof, scenario_of, simulate
+from tests.support.simulation import TROUBLES, holds, proof, scenario_of, simulate
 
 RUNS_FOR_EACH_TROUBLE = 3
 
@@ -43,3 +43,8 @@ def test_rare_joins_keep_them_too(seed):
 @pytest.mark.parametrize("seed", [0, 1, 2, 3, 50, 90])
 def test_random_faults_and_obstacles_keep_every_promise_of_a_pass(seed):
     assert proof.simulate(seed)[2] == [], f"python -m tests.support.simulation proof 1 --first {seed}"
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_no_node_is_released_unless_it_passed(seed):
+    assert holds.simulate(seed)[2] == [], f"python -m tests.support.simulation holds 1 --first {seed}"

@@ -21,7 +21,7 @@ UTILS = CHECKOUT / "plugins/module_utils"
 # Each may import only those before it.
 PACKAGES = [
     *("_model", "_logs", "_state", "_rules"),
-    *("_approval", "_checks", "_machines", "_traffic", "_diagnosis", "_host"),
+    *("_approval", "_checks", "_machines", "_traffic", "_hold", "_test_pods", "_diagnosis", "_host"),
     *("_rulebook", "_engine", "_sources", "_report", "_audit", "_budgets", "_jobs"),
 ]
 

@@ -15,6 +15,7 @@ _PURPOSES = {
     Role.GATE: "For the waiting modules, diagnostics, the preflight, the roles and the drop-in.",
     Role.AUDIT: "For readiness_info and budget_info. It only reads, and lacks nodes/proxy, which would permit exec.",
     Role.MACHINES: "For machinesets, in addition to nodegate-gate. Only `replicas` needs its last rule.",
+    Role.HOLD: "For hold, release, test_pods and nodegate_replace, in addition to nodegate-gate.",
     Role.PROBE: "For probe_pod, in addition to nodegate-gate.",
 }
 _VERB_ORDER = ("get", "list", "watch", "create", "update", "patch", "delete", "approve")

@@ -24,7 +24,9 @@ _COMMON = {
     "ended_by": _key("str", "One of V(passed), V(timeout), V(stalled) and V(error)."),
     "elapsed": _key("float", "The seconds that it waited or looked."),
     "msg": _key("str", "The verdict and its root cause, on one line."),
-    "nodes": _key("dict", "For each node C(ready), C(checks), C(reasons), C(unproven), C(milestones) and C(msg)."),
+    "nodes": _key(
+        "dict", "For each node C(ready), C(checks), C(reasons), C(unproven), C(held), C(milestones) and C(msg)."
+    ),
     "operators": _key("dict", "For each operator C(healthy) and C(message)."),
     "csrs": _key(
         "list", "Each CSR that asked for one of the names, with the C(decision) and its C(reason).", elements="dict"

@@ -5,6 +5,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from .._model.errors import LackingRights
 from .._model.finding import Finding, Rank, Stage
 from .._model.kinds import KINDS
 from .._model.streams import Visibility
@@ -49,6 +50,8 @@ def unauthorized(case: Case) -> Iterator[Finding]:
 )
 def forbidden(case: Case) -> Iterator[Finding]:
     hint = "Bind the user to the ClusterRole nodegate-gate, or nodegate-audit to only look"
+    if case.run.denied and isinstance(error := case.run.denied[1], LackingRights):
+        hint = error.remedy
     for request, status, said, since in _refusals(case):
         if status == 403:
             message = f"missing permission to {_permission(request)} at {case.run.where}: {said}"

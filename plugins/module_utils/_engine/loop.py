@@ -57,6 +57,7 @@ class Gate(Session):
         self.ended_by: Ending | None = None
         self.selected_at_start: int | None = None
         self._announcer, self._guard = announcer, guard
+        self.holder.announce = announcer.milestone
         self._confirmer = Confirmer(self)
         self._suspicions = Suspicions(self, self.trackers, announcer, reach_hosts)
         self._ticked_at = -math.inf
@@ -81,6 +82,10 @@ class Gate(Session):
             self._announcer.flush(self.facts.elapsed, len(self.trackers))
             self.end(self.ended_by or "interrupted")
         self.verdicts = {name: each.verdicts_at_give_up or each.verdicts for name, each in self.trackers.items()}
+
+    def clean_up(self) -> None:
+        self.holder.end({name for name, each in self.trackers.items() if each.wait.passed})
+        super().clean_up()
 
     def explain(self) -> list[Finding]:
         """Why the run did not pass."""
@@ -118,13 +123,23 @@ class Gate(Session):
             changed |= self._not_judged_lately()
         if changed:
             changed |= self._enlist() | self._by_shared_states()
-        self._review(self._trackers_of(changed), True)
+        self.note_preparation()
+        self._review(self._trackers_of(changed), may_act=self.facts.is_prepared)
         self.observer.missed_flips.clear()
         self._suspicions.turn()
         self._give_up()
         self._settle()
+        if self.plan.holds and self.facts.is_prepared and not self.ended_by:
+            self._keep_holds()
         self.send_due()
         self._announcer.turn(now, len(self.trackers), lambda: status_line(self.facts, self.plan, self.trackers))
+
+    def _keep_holds(self) -> None:
+        """A node that has failed gets its cause as soon as the evidence is read, since the run may yet be killed."""
+        for name, known in self.investigator.findings.items() if not self.investigator.is_busy else ():
+            if self.holder.awaits_cause(name) and (found := why_given_up(replace(self._cases[name], known=known))):
+                self.holder.explain(name, ranked(found)[0])
+        self.holder.turn({name: each.wait.outcome for name, each in self.trackers.items()})
 
     def _linger(self) -> float:
         """A turn over many nodes costs more, so it should take more news. For the last few it is quick again."""

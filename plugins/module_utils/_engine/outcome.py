@@ -17,6 +17,7 @@ from .._model.details import Details
 from .._model.facts import SERVER_VERSION, Facts
 from .._model.finding import grouped, ranked
 from .._model.gaps import Gap
+from .._model.holds import holds_among, is_held
 from .._model.nodes import node_info
 from .._model.objects import Obj, created, describe_condition, text
 from .._model.operators import complaints
@@ -157,6 +158,7 @@ def node_result(node: Obj, verdicts: Mapping[str, Verdict], unknown_as: bool | N
         kubelet_version=node_info(node, "kubeletVersion"),
         runtime=node_info(node, "containerRuntimeVersion"),
         taints=users_taints(node),
+        held=is_held(node) or bool(holds_among(node, plan.release)),
     )
 
 

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from .._approval.approver import APPROVAL, Approver
+from .._hold.holder import Holder
 from .._model.finding import Finding, ranked
 from .._model.messages import Collected, Message, Replied, Source
 from .._model.plan import CLUSTER, Plan
@@ -34,7 +35,8 @@ class Session:
         self.approver = Approver(source, self.facts, self.observer.permissions, plan, timeline, dry_run=not waits)
         self.subjects = Subjects(self.facts, plan, self.approver)
         around = Surroundings(source, self.facts, plan, self.observer.permissions, waits)
-        self.effects = [effect(around) for effect in EFFECTS] if source.is_live else []
+        self.holder = Holder(around)
+        self.effects = [self.holder, *(effect(around) for effect in EFFECTS)] if source.is_live else []
         self.investigator = Investigator(source, self.facts, plan, timeline, limits)
         self.verdicts: dict[str, Mapping[str, Verdict]] = {}  # of each subject, once the run has ended
         self.halt: Halt | None = None
@@ -79,8 +81,12 @@ class Session:
         """What is wrong with the run as a whole."""
         return ranked(find(replace(self.case(CLUSTER), verdicts={}), On.RUN))
 
+    def note_preparation(self) -> None:
+        self.facts.is_prepared = all(effect.is_prepared for effect in self.effects)
+
     def send_due(self) -> None:
         self.timeline.flush()
+        self.note_preparation()
         for effect in self.effects:
             effect.send_due()
 

@@ -34,10 +34,12 @@ def _plan(job: Job, source: TimelineSource) -> Plan:
     kind = str(source.start.get("kind"))
     module = kind if kind in ("csr_approve", "node_wait", "operator_wait") and not own else job.module
     plan = plan_for(module, {**job.params, **theirs, **own})
+    checks = texts(mapping(source.start, "options"), "checks")
+    if "test_pods" in checks and not own:  # their manifests may hold secrets, so only their outcomes were kept
+        return replace(plan, checks=(*plan.checks, "test_pods"))
     if "given" in source.start or own:
         return plan
     # The first release kept no options but these, so its checks stand for the rest.
-    checks = texts(mapping(source.start, "options"), "checks")
     return replace(plan, checks=tuple(check for check in checks if check in CHECKS) or plan.checks)
 
 

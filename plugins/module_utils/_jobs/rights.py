@@ -4,14 +4,16 @@
 from __future__ import annotations
 
 from .._engine.inspection import Inspection
+from .._hold.rights import needed_rights
 from .._model.csr_request import SIGNERS
 from .._model.finding import Finding, Severity
 from .._model.kinds import KINDS
+from .._model.permission import Permission
 from .._model.streams import API_ENDPOINTS, API_SERVICE
 from .._model.text import some
 from .._rules.registry import CAUSES
 from .._sources.live.api import Api
-from .._sources.live.identity import Permission, denied
+from .._sources.live.identity import denied
 
 _CERTIFICATES = "certificates.k8s.io"
 _ANY_SIGNER = Permission("approve", _CERTIFICATES, "signers", name="kubernetes.io/*")
@@ -36,9 +38,14 @@ def missing_rights(api: Api, look: Inspection, user: str) -> list[Finding]:
         ]
     signers = [Permission("approve", _CERTIFICATES, "signers", name=SIGNERS[kind]) for kind in sorted(approves)]
     helpful = {**_HELPFUL, **{each._replace(verb="watch"): "the gate polls, and can miss a flip" for each in lists}}
-    lacking = denied(api, [*needed, *signers, _ANY_SIGNER, *helpful, *([_DELETE_NODES] if look.plan.replace else [])])
+    to_hold = needed_rights(look.plan)
+    to_replace = [_DELETE_NODES] if look.plan.replace else []
+    lacking = denied(api, [*needed, *signers, _ANY_SIGNER, *helpful, *to_hold, *to_replace])
     if missing := [each for each in (needed + signers if _ANY_SIGNER in lacking else needed) if each in lacking]:
         return [_forbidden(f"{user} may not {', '.join(map(str, missing))} at {api.where}")]
+    if missing := [each for each in to_hold if each in lacking]:
+        rights = ", ".join(map(str, missing))
+        return [_forbidden(f"{user} may not {rights}, which needs the ClusterRole nodegate-hold", role="hold")]
     if _DELETE_NODES in lacking:
         return [_forbidden(f"{user} may not {_DELETE_NODES}, which nodegate_replace needs", role="hold")]
     losses: dict[str, list[str]] = {}

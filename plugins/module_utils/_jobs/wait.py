@@ -7,6 +7,7 @@ from .._engine.inspection import SECONDS, Inspection
 from .._engine.investigator import EvidenceLimits
 from .._engine.loop import Gate
 from .._engine.outcome import lanes_of, result_of_gate, result_of_look
+from .._hold.outcome import conclude_check_mode, conclude_wait
 from .._model.messages import Source
 from .._model.plan import Plan
 from .._model.result import Ending, Result
@@ -31,6 +32,7 @@ def wait(job: Job, source: Source, plan: Plan, limits: EvidenceLimits) -> tuple[
         job.write_ahead(how_far(gate))
     result = result_of_gate(gate)
     job.conclude(gate, result, gate.explain(), observed=0.0 if gate.halt else plan.limits.observe_after)
+    conclude_wait(gate.holder, result)
     job.publish(result, lanes=lanes_of(gate), clock_offset=round(gate.facts.epoch - source.epoch, 1))
     if result.passed:  # the action closes a run that failed, wherever it ran
         announcer.line(result.elapsed, result.msg)
@@ -45,5 +47,6 @@ def check(job: Job, source: Source, plan: Plan) -> Result:
     look.run(min(plan.limits.timeout, SECONDS))
     result = result_of_look(look, unknown_as=False)
     job.conclude(look, result, look.explain())
+    conclude_check_mode(look.holder, result)
     result.failed = result.ended_by is Ending.ERROR
     return job.publish(result, check_mode=True)

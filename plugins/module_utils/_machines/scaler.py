@@ -40,7 +40,8 @@ class Scaler(Effect):
         return self._scaling.next_due
 
     def send_due(self) -> None:
-        if self.plan.scales and not self._has_begun and not self.facts.unseen(MACHINESETS, MACHINES, NODES):
+        is_due = self.plan.scales and self.facts.is_prepared and not self._has_begun
+        if is_due and not self.facts.unseen(MACHINESETS, MACHINES, NODES):
             self._has_begun = True
             refuse_wrong_sets(self.facts, self.plan)  # all of them, before any is changed
             for name, replicas in self.plan.machinesets.items():

@@ -32,3 +32,11 @@ class ApiError(Exception):
         self.timed_out = timed_out
         self.permanent = permanent  # such as a certificate that does not verify
         self.from_api = from_api  # the body was a Status, so the API server itself wrote it
+
+
+class LackingRights(ApiError):
+    """An access review has shown that requests would be refused."""
+
+    def __init__(self, role: str) -> None:
+        super().__init__(403, f"that needs the ClusterRole nodegate-{role}")
+        self.remedy = f"Apply rbac/{role}.yml, and bind the user to nodegate-{role} too"

@@ -49,6 +49,7 @@ class Facts:
         self.partial = False  # read from files, where a missing object may just not have been gathered
         self.lists_are_whole = False  # though from files: a bundle has every Node, Lease and operator
         self.is_one_look = False  # an audit, a preflight or check mode, which waits for nothing and starts nothing
+        self.is_prepared = False  # no effect can still refuse the run, so it may change the cluster
         self.api_names: frozenset[str] = frozenset()
         self.subjects: frozenset[str] = frozenset()  # the nodes of this run
         self.statuses: Mapping[Stream, StreamStatus] = {}

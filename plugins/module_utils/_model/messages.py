@@ -21,7 +21,7 @@ class Request(NamedTuple):
     path: str
     asked_at: float = 0.0
     method: str = "GET"
-    body: Obj | None = None
+    body: Obj | list[Obj] | None = None
     query: Obj | None = None
     headers: Mapping[str, str] | None = None
     seconds: float = 10.0

@@ -8,6 +8,7 @@ from functools import cached_property
 from ipaddress import IPv4Network, IPv6Network
 from typing import Any, NamedTuple
 
+from .holds import HOLD
 from .labels import matches_all
 from .objects import Obj, labels_of
 
@@ -51,6 +52,14 @@ class ProbePod(NamedTuple):
     is_required: bool = False  # else it runs only where it may
 
 
+class UsersPod(NamedTuple):
+    """One of `test_pods`."""
+
+    name: str
+    namespace: str  # empty for one that the run makes
+    manifest: Obj
+
+
 @dataclass(frozen=True)
 class Plan:
     nodes: dict[str, Target] = field(default_factory=dict)
@@ -81,6 +90,9 @@ class Plan:
     replace: bool | None = None  # None: nothing refuses a dead Node's name, so it need not be deleted
     fail_fast: bool = False
     probe_pod: ProbePod | None = None
+    hold: bool = False
+    release: tuple[str, ...] = ()  # taint keys, and the word for the cordon
+    test_pods: tuple[UsersPod, ...] = ()
     known_failures: tuple[Any, ...] = ()  # the user's own entries of the catalogue
 
     @property
@@ -100,6 +112,11 @@ class Plan:
         if self.machinesets:
             return f"the Machines of {', '.join(self.machinesets)}"
         return ", ".join(self.new_nodes.patterns) if self.new_nodes else self.selector_text
+
+    @property
+    def holds(self) -> tuple[str, ...]:
+        """All that is lifted at a pass."""
+        return (HOLD, *self.release) if self.hold else self.release
 
     @cached_property
     def pinned_addresses(self) -> frozenset[str]:

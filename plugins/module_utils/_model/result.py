@@ -84,6 +84,10 @@ class NodeResult:
     kubelet_version: str = ""
     runtime: str = ""
     taints: list[str] = field(default_factory=list)  # the user's own, which fail no check
+    held: bool = False  # it has our hold, or one that `release` names
+    hold_changed: bool = False  # the run has held or released it, or would in check mode
+    release_command: str = ""  # lifts our hold by hand, where the run has left it
+    pods_before_hold: list[str] = field(default_factory=list)  # the ordinary pods that it took because we came late
     differs: list[Difference] = field(default_factory=list)  # from the healthy nodes of its pool
     inventory_host: str = ""
     timing: Timing | None = None
@@ -230,7 +234,7 @@ class Result:
             self,
             passed=node.ready,
             failed=not node.ready if node.timing else self.failed,
-            changed=any(entry.is_a_change for entry in csrs),
+            changed=node.hold_changed or any(entry.is_a_change for entry in csrs),
             ended_by=node.timing.ended_by if node.timing else ended_by,
             msg=node.msg,
             nodes={name: node},

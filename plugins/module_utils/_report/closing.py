@@ -54,6 +54,7 @@ class Entry(NamedTuple):
     causes: tuple[Cause, ...] = ()
     unproven: tuple[tuple[str, str, str], ...] = ()  # each check, why, and the code of its Gap
     late_by: float | None = None
+    release_command: str = ""  # of a node that stays held
 
 
 def entries_of(result: Result, bad: Standing, otherwise: str = CLUSTER) -> list[Entry]:
@@ -76,6 +77,10 @@ def closing(title: str, entries: Iterable[Entry], reports: Iterable[str] = ()) -
     for standing in Standing:
         alike = [entry for entry in ordered if entry.standing is standing]
         lines += _passed(alike) if standing is Standing.PASSED else _by_cause(standing, alike)
+    if held := [entry for entry in ordered if entry.release_command]:
+        names, first = some((entry.name for entry in held), MOST_NAMES), held[0]
+        lines += wrapped(f"Held until a run passes: {names}. To release {first.name} by hand:")
+        lines.append(" " * INDENT + first.release_command)
     return [printable(line) for line in (*lines, *(f"Report: {each}" for each in reports))]
 
 
@@ -84,7 +89,7 @@ def _of_node(name: str, node: NodeResult, root: Finding | None, bad: Standing) -
         unproven = tuple((check, node.unproven_reasons.get(check, ""), gap) for check, gap in node.unproven.items())
         return Entry(name, Standing.PASSED, unproven=unproven)
     late_by = node.timing.late_by if node.timing else None
-    return Entry(name, bad, (Cause.of(root),) if root else (), late_by=late_by)
+    return Entry(name, bad, (Cause.of(root),) if root else (), late_by=late_by, release_command=node.release_command)
 
 
 def _causes_of_the_run(result: Result) -> tuple[Cause, ...]:

@@ -6,9 +6,11 @@ from __future__ import annotations
 from .._approval.cluster_network import ClusterNetworkReader
 from .._checks.cluster.server_version import ServerVersion
 from .._checks.node.kubelet_asker import KubeletProber
+from .._hold.rights import RightsCheck
 from .._machines.scaler import Scaler
 from .._machines.user_data import UserDataAsker
 from .._rules.effect import Effect
+from .._test_pods.runner import UsersPodRunner
 from .._traffic.asking.asker import TrafficAsker
 from .._traffic.probe.runner import ProbePods
 
@@ -20,4 +22,6 @@ EFFECTS: tuple[type[Effect], ...] = (
     KubeletProber,
     TrafficAsker,
     ProbePods,
+    RightsCheck,
+    UsersPodRunner,
 )

@@ -17,6 +17,7 @@ from .._checks.machine_config import config, drain
 from .._checks.node import health, joining, require, serving, taints, version_skew
 from .._checks.pods import network, platform_pods, pod_causes
 from .._diagnosis import access, log_guesses, logs, run, trouble_ahead
+from .._hold import check as hold_check
 from .._host import clock, identity, python, reach, resources, units
 from .._host import joining as host_joining
 from .._host import network as host_network
@@ -28,6 +29,7 @@ from .._model.plan import CLUSTER, Plan
 from .._model.streams import API_ENDPOINTS, API_SERVICE, CSRS, LEASES, NODES, VERSIONS, Stream, Use
 from .._model.verdict import Verdict
 from .._rules.registry import CAUSES, CHECKS, REFINEMENTS, RULES, Cause, Check, Needs, On, Right, Role, Scope, Trigger
+from .._test_pods import check as test_pods_check
 from .._traffic import check
 
 # What every run needs, whichever checks it has.

@@ -134,6 +134,18 @@ class SharedResults(Generic[T]):
         self._results[key] = self._now(), result
 
 
+def run_to_its_end(source: Source, steps: Steps[T]) -> T:
+    """For when no turn of the loop will follow. The conversation may only send requests."""
+    try:
+        requests = next(steps)
+        while True:
+            assert isinstance(requests, list)
+            requests = steps.send([source.send_and_wait(request) for request in requests])
+    except StopIteration as ended:
+        result: T = ended.value
+        return result
+
+
 def json_of(replied: Replied) -> Obj:
     """Empty where the request failed."""
     with suppress(ValueError, RecursionError):

@@ -40,6 +40,11 @@ class Effect:
         return math.inf
 
     @property
+    def is_prepared(self) -> bool:
+        """Until then the run approves, scales and holds nothing, since it may still be refused."""
+        return True
+
+    @property
     def awaits_answers(self) -> bool:
         """A single look goes on while this is true."""
         return False

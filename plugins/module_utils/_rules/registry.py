@@ -38,6 +38,7 @@ class Role(Enum):
     GATE = "gate"
     AUDIT = "audit"
     PROBE = "probe"
+    HOLD = "hold"
     MACHINES = "machines"
 
 

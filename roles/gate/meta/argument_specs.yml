@@ -246,10 +246,35 @@ argument_specs:
         version_added: 1.1.0
       nodegate_probe_namespace:
         description:
-          - An existing namespace for C(nodegate_probe_pod). If left out, the run makes one
-            and removes it.
+          - An existing namespace for C(nodegate_probe_pod) and C(nodegate_test_pods). If left
+            out, the run makes one and removes it.
         type: str
         version_added: 1.1.0
+      nodegate_hold:
+        description:
+          - Taint each joining node C(nodegate.scaleup/hold:NoSchedule) before it can take a
+            pod, and lift that at its pass. A node that fails stays held, and one that was in
+            service before the run is never held. It needs the ClusterRole C(nodegate-hold),
+            as C(nodegate_release) and C(nodegate_test_pods) do.
+          - Defaults to V(false).
+        type: bool
+        version_added: 2.0.0
+      nodegate_release:
+        description:
+          - Your own holds, to lift at a node's pass, as taint keys and the word V(cordon).
+            They do not fail V(schedulable) meanwhile.
+          - Defaults to V([]).
+        type: list
+        elements: str
+        version_added: 2.0.0
+      nodegate_test_pods:
+        description:
+          - Pod manifests, as a list of dicts or of YAML texts. Each must succeed on the node
+            before it passes, and is then removed. One that names no namespace runs where the
+            probe pod does.
+          - Defaults to V([]).
+        type: raw
+        version_added: 2.0.0
       nodegate_upgrading:
         description:
           - The nodes are being upgraded. A node that is Done on its desired machine config

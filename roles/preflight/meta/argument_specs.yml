@@ -130,6 +130,30 @@ argument_specs:
         type: list
         elements: str
         choices: [client, serving]
+      nodegate_hold:
+        description:
+          - The gate's C(hold), whose rights are checked too.
+          - Defaults to V(false).
+        type: bool
+        version_added: 2.0.0
+      nodegate_release:
+        description:
+          - The gate's C(release), whose rights are checked too.
+          - Defaults to V([]).
+        type: list
+        elements: str
+        version_added: 2.0.0
+      nodegate_test_pods:
+        description:
+          - The gate's C(test_pods), whose rights are checked too.
+          - Defaults to V([]).
+        type: raw
+        version_added: 2.0.0
+      nodegate_probe_namespace:
+        description:
+          - The gate's C(probe_namespace), whose rights are checked too.
+        type: str
+        version_added: 2.0.0
       nodegate_preflight_checks:
         description:
           - What to check besides the libraries and the API server.

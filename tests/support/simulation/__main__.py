@@ -6,9 +6,9 @@ import sys
 from collections import Counter, defaultdict
 from functools import partial
 
-from . import proof, reduce, simulate
+from . import holds, proof, reduce, simulate
 
-SIMULATIONS = {"joins": simulate, "proof": proof.simulate}
+SIMULATIONS = {"joins": simulate, "proof": proof.simulate, "holds": holds.simulate}
 
 
 def run(which, seed):

@@ -12,7 +12,7 @@ from ..._model.names import is_valid_name, short_name
 from ..._model.nodes import DEAD_AFTER, boot_id, has_stopped, is_control_plane, is_dead, last_sign_of_life
 from ..._model.text import span
 from ..._rules.case import Case
-from ..._rules.registry import On, cause
+from ..._rules.registry import Needs, On, Right, Role, cause
 
 _RENAME = "Give the host a name of its own, or set nodegate_node_name to the name that its kubelet uses"
 
@@ -72,6 +72,7 @@ def node_already_live(case: Case) -> Iterator[Finding]:
     On.PREFLIGHT,
     means="Preflight: the Node of this name has stopped, and is in the way of the install.",
     advice="Run `scaleup` with `nodegate_replace`, which deletes it.",
+    needs=Needs(rights=(Right("delete", "", "nodes", "For nodegate_replace, to delete a dead Node.", (Role.HOLD,)),)),
 )
 def node_dead(case: Case) -> Iterator[Finding]:
     facts = case.facts

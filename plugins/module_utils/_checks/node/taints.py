@@ -10,10 +10,13 @@ from functools import lru_cache
 
 from ..._model.facts import Facts
 from ..._model.finding import Finding, Outlook, Rank, Stage
+from ..._model.holds import CORDON, HOLD, HOLD_CAUSE, UNSCHEDULABLE, has_own_cordon, is_held, own_taint, release_command
 from ..._model.join_steps import Step
 from ..._model.nodes import is_cordoned
-from ..._model.objects import Obj, dicts, text
+from ..._model.objects import Obj, annotation, dicts, text, time_at
 from ..._model.plan import Plan
+from ..._model.streams import OPERATORS
+from ..._model.text import masked_line, span
 from ..._model.verdict import Problem, Reason, Verdict, holds_unless
 from ..._rules.case import Case
 from ..._rules.registry import cause, check
@@ -34,6 +37,7 @@ _OF_KUBERNETES = (
 _OWNERS = {
     **{f"node.kubernetes.io/{name}": KUBERNETES for name in _OF_KUBERNETES},
     "node.cloudprovider.kubernetes.io/*": CLOUD,
+    HOLD: "a gate with `hold`",
     "node.cilium.io/agent-not-ready": "Cilium",
     "node.cluster.x-k8s.io/uninitialized": "Cluster API",
     "karpenter.sh/unregistered": "Karpenter",
@@ -56,6 +60,7 @@ _OWNERS = {
 class Why(Reason):
     CORDONED = auto()
     TAINTED = auto()  # the subject is the taint
+    HELD = auto()
 
 
 @check(
@@ -63,16 +68,40 @@ class Why(Reason):
     70,
     "It is not cordoned, and has no start-up or removal taint of Kubernetes, the cloud provider, Cilium, Cluster API, "
     "Karpenter, Gardener, nidhogg, the node readiness controller, the autoscaler, a CSI driver or the network plugin. "
-    "Other taints are yours: they pass, and `nodes.NAME.taints` lists them.",
+    "Other taints are yours: they pass, and `nodes.NAME.taints` lists them. "
+    "A [held](holding.md) node fails, unless this run is to release it.",
 )
 def schedulable(facts: Facts, plan: Plan, name: str) -> Verdict:
     node = facts.node(name)
-    taints = [taint for taint in blocking_taints(node) if owner_of(taint)]
+    may_uncordon = CORDON in plan.release or has_own_cordon(node)
+    passed_over = {HOLD, *plan.release, *([UNSCHEDULABLE] if is_cordoned(node) or plan.holds else [])}
+    taints = [taint for taint in blocking_taints(node) if owner_of(taint) and taint["key"] not in passed_over]
     problems = [Problem(Why.TAINTED, f"tainted {describe_taint(taint)}", taint) for taint in taints]
-    if is_cordoned(node):
-        others = [each for each in problems if not text(each.subject, "key").endswith("/unschedulable")]
-        return holds_unless([Problem(Why.CORDONED, "the node is cordoned"), *others])
+    if is_held(node) and not plan.hold:
+        return holds_unless([Problem(Why.HELD, "the node is held"), *problems])
+    if is_cordoned(node) and not may_uncordon:
+        return holds_unless([Problem(Why.CORDONED, "the node is cordoned"), *problems])
     return holds_unless(problems, "tainted " + ", ".join(map(describe_taint, taints)))
+
+
+@cause(
+    "node-held",
+    Rank(Stage.TRAFFIC, 90),
+    Why.HELD,
+    means="A gate [holds](holding.md) the node, since it has not passed. The message says since when, and why.",
+    advice="Mend it and gate it again with `hold`, or release it by hand.",
+    outlook=Outlook.LASTING,
+)
+def node_held(case: Case, problem: Problem) -> Iterator[Finding]:
+    taint = own_taint(case.node)
+    since, began = text(taint, "timeAdded"), time_at(taint, "timeAdded")
+    yield Finding(
+        f"it has been held since {since}, for {span(max(case.facts.now - began, 0))}" if began else "it is held",
+        "Gate it again with hold once it is mended, or release it by hand",
+        evidence=masked_line(annotation(case.node, HOLD), 1000),
+        command=release_command(case.name, bool(case.facts.all(OPERATORS)), has_own_cordon(case.node)),
+        quote=masked_line(annotation(case.node, HOLD_CAUSE)),
+    )
 
 
 @cause(

@@ -8,13 +8,13 @@ from collections.abc import Iterator
 from ..._model.facts import DAEMONSET_SPECS, Facts
 from ..._model.gaps import Gap
 from ..._model.nodes import is_windows
-from ..._model.objects import dicts, text
+from ..._model.objects import Obj, dicts, text
 from ..._model.plan import Plan
 from ..._model.streams import DAEMONSETS, OPERATORS, Stream
 from ..._model.text import some
 from ..._model.verdict import HOLDS, Verdict, holds_unless, not_applicable, unknown, unproven
 from ..._rules.registry import Needs, Streams, check
-from .daemonsets import PLACEMENT, RequiredPod, daemonsets_for, pod_stream, pods_of
+from .daemonsets import PLACEMENT, RequiredPod, daemonsets_for, pod_stream, pods_of, untolerated_taints
 from .pod_causes import pod_problems
 from .pod_progress import is_pulling, pod_steps, restart_counts
 
@@ -83,12 +83,19 @@ def required_pods(facts: Facts, plan: Plan, name: str) -> list[RequiredPod]:
             daemonset = facts.all(DAEMONSETS).get(key, {})
             # One that the user named is needed even before the node has the labels that it selects.
             insisted = (key in plan.daemonsets or not daemonset) and not is_windows(node)
-            if insisted or key in selecting:
-                found.append(RequiredPod(key, daemonset, pods_of(facts, daemonset, name) if daemonset else []))
+            pods = pods_of(facts, daemonset, name) if daemonset and (insisted or key in selecting) else []
+            if pods or ((insisted or key in selecting) and not _waits_for_release(plan, daemonset, node)):
+                found.append(RequiredPod(key, daemonset, pods))
         return found
 
     keys = network_daemonsets(facts, plan)
     return facts.memo(("required pods", name, plan.daemonsets, keys), (*PLACEMENT, ("node", name)), find)
+
+
+def _waits_for_release(plan: Plan, daemonset: Obj, node: Obj) -> bool:
+    """The user's own hold is lifted only at a pass, so the pod that it keeps off can only be proven after one."""
+    taints = untolerated_taints(daemonset, node) if daemonset and plan.release else ()
+    return any(taint.get("key") in plan.release for taint in taints)
 
 
 def lacks_a_pod(facts: Facts, plan: Plan, name: str) -> bool:

@@ -14,10 +14,12 @@ from typing import Any
 import jmespath
 from ansible.module_utils.parsing.convert_bool import boolean
 
+from ..._checks.node.taints import CLOUD, KUBERNETES, NETWORK_MTU, owner_of
 from ..._logs.catalogue.user_file import load_entries
 from ..._machines.nodes_config import read_hosts
 from ..._model.csr_request import canonical
 from ..._model.errors import InputError
+from ..._model.holds import CORDON, HOLD
 from ..._model.labels import parse_selector
 from ..._model.names import is_valid_name, node_name
 from ..._model.objects import Obj
@@ -25,6 +27,7 @@ from ..._model.plan import MAX_NODES, Limits, NewNodes, Plan, ProbePod, Requirem
 from ..._model.text import one_line, some
 from ..._rulebook.rulebook import checks, skippable_checks
 from ..._rules.registry import Check, Scope
+from ..._test_pods.manifests import read_test_pods
 from .values import duration, entries, shown, words
 
 # The options that decide what the rules make of a cluster. A timeline keeps them, and none is a secret.
@@ -47,8 +50,11 @@ RULE_OPTIONS = (
     "bootstrap_identities",
     "upgrading",
     "probe_pod",
+    "hold",
+    "release",
 )
 _NEED_NODES = ("node_gate", "csr_approve", "node_wait")
+_TAINT_KEY = re.compile(r"([a-z0-9.-]{1,253}/)?[A-Za-z0-9][A-Za-z0-9._-]{0,62}")
 _NODE_KEYS = ("name", "addresses", "previous_boot_id", "machine_id", "boot_id")
 
 
@@ -98,6 +104,9 @@ def plan_for(module: str, params: Mapping[str, Any]) -> Plan:
         replace=params.get("replace"),
         fail_fast=bool(params.get("fail_fast")),
         probe_pod=_probe_pod(params),
+        hold=bool(params.get("hold")),
+        release=_holds_to_release(params.get("release")),
+        test_pods=read_test_pods(params.get("test_pods"), str(params.get("probe_namespace") or "").strip()),
         known_failures=load_entries(params["known_failures"]) if params.get("known_failures") else (),
     )
     return _with_checks(plan, module, _skipped(params.get("skip_checks")))
@@ -201,6 +210,18 @@ def _probe_pod(params: Mapping[str, Any]) -> ProbePod | None:
         return ProbePod(image, namespace, is_required=True) if boolean(choice) else None
     except TypeError:
         raise InputError(f"probe_pod is auto, true or false, not {shown(choice)}") from None
+
+
+def _holds_to_release(value: Any) -> tuple[str, ...]:
+    keys = tuple(dict.fromkeys(CORDON if str(key).lower() == CORDON else str(key) for key in entries("release", value)))
+    for key in keys:
+        if not _TAINT_KEY.fullmatch(key):
+            raise InputError(f"release: write a taint's key, without its value and effect, or cordon; not {shown(key)}")
+        if key == HOLD:
+            raise InputError(f"release: {HOLD} is the gate's own; set `hold`, which lifts it at a pass")
+        if (owner := owner_of({"key": key})) in (KUBERNETES, CLOUD, NETWORK_MTU):
+            raise InputError(f"release: {key} is for {owner} to remove")
+    return keys
 
 
 def limits_of(params: Mapping[str, Any]) -> Limits:

@@ -119,6 +119,14 @@ _PREFLIGHT_INFO: Spec = {
         ],
     },
     "approve": {**GROUPS["approval"]["approve"], "description": "The kinds of CSR that the gate will approve."},
+    **{
+        name: {
+            **option,
+            "version_added": "2.0.0",
+            "description": f"The gate's C({name}), whose rights are checked too.",
+        }
+        for name, option in {**GROUPS["hold"], "probe_namespace": GROUPS["probe"]["probe_namespace"]}.items()
+    },
     "preflight_checks": {
         "type": "list",
         "elements": "str",
@@ -161,7 +169,7 @@ _BUDGET_INFO: Spec = {
 _DEAD_NODE_DELETE: Spec = {"name": {"type": "str", "required": True, "description": "The Node's name."}}
 
 _WAITING = ("play", "report", "budget", "bundle", "checks", "causes")
-_NODE_WAITING = (*_WAITING, "nodes", "count", "network", "operators", "probe", "upgrade")
+_NODE_WAITING = (*_WAITING, "nodes", "count", "network", "operators", "probe", "hold", "upgrade")
 
 MODULES: dict[str, Options] = {
     "node_gate": Options((*_NODE_WAITING, "identities", "approval"), {}),

@@ -214,7 +214,34 @@ GROUPS["probe"] = {
     "probe_namespace": {
         "type": "str",
         "version_added": "1.1.0",
-        "description": "An existing namespace for O(probe_pod). If left out, the run makes one and removes it.",
+        "description": "An existing namespace for O(probe_pod) and O(test_pods). If left out, "
+        "the run makes one and removes it.",
+    },
+}
+
+GROUPS["hold"] = {
+    "hold": {
+        "type": "bool",
+        "default": False,
+        "version_added": "2.0.0",
+        "description": "Taint each joining node C(nodegate.scaleup/hold:NoSchedule) before it can take a pod, and lift "
+        "that at its pass. A node that fails stays held, and one that was in service before the run is never held. "
+        "It needs the ClusterRole C(nodegate-hold), as O(release) and O(test_pods) do.",
+    },
+    "release": {
+        "type": "list",
+        "elements": "str",
+        "default": [],
+        "version_added": "2.0.0",
+        "description": "Your own holds, to lift at a node's pass, as taint keys and the word V(cordon). They do not "
+        "fail V(schedulable) meanwhile.",
+    },
+    "test_pods": {
+        "type": "raw",
+        "default": [],
+        "version_added": "2.0.0",
+        "description": "Pod manifests, as a list of dicts or of YAML texts. Each must succeed on the node before it "
+        "passes, and is then removed. One that names no namespace runs where the probe pod does.",
     },
 }
 

@@ -82,7 +82,7 @@ class Api:
         path: str,
         *,
         query: Obj | None = None,
-        body: Obj | None = None,
+        body: Obj | list[Obj] | None = None,
         headers: Mapping[str, str] | None = None,
         accept: str = "application/json",
         seconds: float = IDLE_TIMEOUT,
@@ -124,7 +124,7 @@ class Api:
         query: Obj | None,
         headers: Mapping[str, str],
         seconds: float,
-        body: Obj | None = None,
+        body: Obj | list[Obj] | None = None,
         streaming: bool = False,
     ) -> Iterator[Any]:
         url = self._url.path + path + (f"?{urlencode(query, doseq=True)}" if query else "")
@@ -173,7 +173,7 @@ class Api:
         url: str,
         headers: Mapping[str, str],
         seconds: float,
-        body: Obj | None,
+        body: Obj | list[Obj] | None,
         credential: Credential,
         streaming: bool,
     ) -> Any:

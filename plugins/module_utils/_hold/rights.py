@@ -1,0 +1,72 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""The rights that `hold`, `release` and `test_pods` need. A run that lacks one ends before it approves anything."""
+
+from __future__ import annotations
+
+from .._model.errors import ApiError, LackingRights
+from .._model.facts import Answer
+from .._model.messages import Replied
+from .._model.permission import Permission
+from .._model.plan import CLUSTER, Plan
+from .._model.streams import NODES
+from .._rules.access_review import lacking
+from .._rules.conversations import Conversations, Pause, Steps
+from .._rules.effect import EVERYONE, Effect, Surroundings
+from .._rules.registry import Role
+from .._rules.workspace import rights_for
+from .._state.permissions import GRACE, Halt
+
+RIGHTS = "rights to hold"
+EVENTS_NAMESPACE = "default"  # where a Node's events lie
+RETRY_AFTER = 2.0
+
+
+def needed_rights(plan: Plan) -> list[Permission]:
+    needed = [Permission(verb, "", "nodes") for verb in ("get", "patch") if plan.holds]
+    if plan.hold:
+        needed += [Permission("create", "", "events", EVENTS_NAMESPACE), Permission("list", "", "pods")]
+    return list(dict.fromkeys([*needed, *(right for each in plan.test_pods for right in rights_for(each.namespace))]))
+
+
+class RightsCheck(Effect):
+    purposes = (RIGHTS,)
+
+    def __init__(self, around: Surroundings) -> None:
+        super().__init__(around)
+        self._needed = needed_rights(self.plan)
+        self._conversations = Conversations(self.source)
+        self._has_begun = self._has_ended = False
+
+    @property
+    def is_prepared(self) -> bool:
+        return not self._needed or self.facts.answer(RIGHTS, CLUSTER) is not None
+
+    @property
+    def next_due(self) -> float:
+        return self._conversations.next_due
+
+    @property
+    def awaits_answers(self) -> bool:
+        return self._has_begun and not self._has_ended
+
+    def send_due(self) -> None:
+        if self._needed and not self._has_begun and not self.facts.unseen(NODES):
+            self._has_begun = True
+            self._conversations.start(RIGHTS, self._ask())
+        self._conversations.resume_due()
+
+    def take(self, replied: Replied) -> set[str]:
+        self._conversations.take(replied)
+        return {EVERYONE} if self.is_prepared else set()
+
+    def _ask(self) -> Steps[None]:
+        patience = GRACE  # it does not run out while the whole API server is away, which the gate rides out
+        while isinstance(denied := (yield from lacking(RIGHTS, self._needed)), ApiError) and patience > 0:
+            yield Pause(RETRY_AFTER)
+            patience -= 0.0 if self.facts.unseen(NODES) else RETRY_AFTER
+        self._has_ended = True
+        if isinstance(denied, ApiError):
+            raise Halt("create selfsubjectaccessreviews", denied)
+        if denied:
+            raise Halt(", ".join(map(str, denied)), LackingRights(Role.HOLD.value))
+        self.facts.set_answer(RIGHTS, CLUSTER, Answer(True))
