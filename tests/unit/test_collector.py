@@ -38,3 +38,13 @@ def test_the_journal_is_found_or_its_gap_is_named(journal_path, log_query, journ
     evidence = Collector(Kubelet(journal_path, log_query), needed, None, None).collect()
     assert evidence.journals.get("w1", {}).get("kubelet") == journal
     assert [gap in str(each) for each in evidence.gaps] == ([True] if gap else [])
+
+
+@pytest.mark.parametrize("between", [" ", "\n"], ids=["one line", "two lines"])
+def test_a_log_that_is_cut_keeps_its_end_and_no_half_of_a_secret(between):
+    class Flood:
+        def tail(self, path, query, seconds, limit):
+            return f"ord=hunter2pass {'a ' * 2000}{between}error: no widget\n".encode(), True
+
+    evidence = Collector(Flood(), EvidenceNeeded(seconds=600, journals=(("w1", "kubelet"),)), None, None).collect()
+    assert evidence.journals["w1"]["kubelet"].endswith("error: no widget\n") and "hunter2" not in str(evidence)

@@ -151,3 +151,11 @@ def test_a_logs_end_is_whole_lines(tmp_path, pack):
     assert tail.startswith("line ")
     assert tail.endswith("line 8999 password=secret\nlong [cut]\nlast\n")
     assert logs.TAIL - 41_000 < len(tail) <= logs.TAIL
+
+
+def test_a_huge_last_line_keeps_its_end(tmp_path):
+    log = f"up\nerror: {'wrapped: ' * 30_000}password=hunter2pass: no widget"
+    files = {**gathered.gather_extra(gathered.must_gather()), "pods/a_b_c.log": log.encode()}
+    with open_source(gathered.write(tmp_path / "source", files)) as form:
+        (tail,) = form.logs([LogKey("a/b", "c")]).values()
+    assert tail.startswith("up\nerror: wrapped") and tail.endswith("no widget\n") and "hunter2" not in tail

@@ -14,6 +14,7 @@ from .lines import last_failure_word, read_line
 _NO_ANSWER = re.compile(
     r"(?i)dial (?:tcp|udp|unix)|no such host|i/o timeout|timed out|deadline exceeded|Client\.Timeout|handshake timeout"
     r"|connection (?:refused|reset)|no route to host|network is unreachable|\bEOF\b|context cancel"
+    r"|unable to return a response in the time"
 )
 # What went wrong after the failure: the kubelet's clean-up, and CRI-O's second try at an image as an artifact.
 _AFTERMATH = re.compile(r", failed to clean up sandbox container .*|; artifact err: .*")

@@ -6,8 +6,10 @@ from __future__ import annotations
 import re
 from collections import defaultdict, deque
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from itertools import chain
 from typing import IO
 
+from ..._model.masking.text import mask_text
 from ..._model.objects import Obj, dicts, name_of, text
 from .limits import Unreadable
 from .tree import Tree
@@ -41,20 +43,28 @@ class Tail:
 
 
 def lines_of(content: IO[str]) -> Iterator[str]:
-    """Without a line too long to hold. Its start alone will not do, as half a secret no longer looks like one."""
-    inside_long_line = False
-    for line in iter(lambda: content.readline(_LONGEST_LINE), ""):
-        goes_on = len(line) == _LONGEST_LINE and not line.endswith("\n")
-        if goes_on and not inside_long_line:
-            yield line.rpartition(" ")[0] + " [cut]\n"
-        elif not inside_long_line:
-            yield line
-        inside_long_line = goes_on
+    """Of a line too long to hold, its start and its end, where the reason of an error stands."""
+    start = end = ""
+    for piece in chain(iter(lambda: content.readline(_LONGEST_LINE), ""), [""]):
+        if len(piece) == _LONGEST_LINE and not piece.endswith("\n"):
+            start, end = start or piece, piece
+        elif start:
+            # Half a secret no longer looks like one, so the end is masked before it is cut.
+            last_words = mask_text(end + piece)[-_LONGEST_LINE // 4 :].partition(" ")[2].rstrip()
+            yield f"{start.rpartition(' ')[0]} [cut] {last_words}".rstrip() + "\n"
+            start = ""
+        elif piece:
+            yield piece
 
 
 def tail_of(tree: Tree, path: str) -> str:
+    """A last line that is longer than the tail is found only from the file's start."""
+    return _last_lines(tree, path, TAIL) or _last_lines(tree, path, 0)
+
+
+def _last_lines(tree: Tree, path: str, size: int) -> str:
     tail = Tail()
-    with tree.log(path, TAIL) as content:
+    with tree.log(path, size) as content:
         for line in lines_of(content):
             tail.add(line)
     return str(tail)

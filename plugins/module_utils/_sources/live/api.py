@@ -97,12 +97,7 @@ class Api:
         with self._exchange("GET", path, query, {"Accept": "text/plain, */*"}, seconds) as response:
             for piece in _pieces(response):
                 kept, total = (kept + piece)[-keep:], total + len(piece)
-        if total <= keep:
-            return kept, False
-        # Half a secret no longer looks like one, so the first line goes. Where it is the only one, its end may be
-        # the cause, and only its first half goes, up to a space.
-        whole_lines = kept.partition(b"\n")[2]
-        return whole_lines if whole_lines.strip() else kept[keep // 2 :].partition(b" ")[2], True
+        return kept, total > keep
 
     def watch(self, path: str, query: Obj, seconds: float, on_open: Callable[[], None]) -> Iterator[Obj]:
         with self._exchange("GET", path, query, {"Accept": "application/json"}, seconds, streaming=True) as response:

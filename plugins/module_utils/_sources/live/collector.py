@@ -150,7 +150,11 @@ class Collector:
                 error.status, f"the kubelet has no serving certificate, as {why} (tls: internal error)"
             ) from None
         log = mask_text(raw.decode(errors="replace"))
-        return CUT_NOTE + log if was_cut else log
+        if not was_cut:
+            return log
+        # Half a secret no longer looks like one, so the first line goes. Of a lone line the end stays.
+        whole_lines = log.partition("\n")[2]
+        return CUT_NOTE + (whole_lines if whole_lines.strip() else log[len(log) // 2 :].partition(" ")[2])
 
 
 def _is_network_operator(pod: Obj) -> bool:
