@@ -12,7 +12,7 @@ from ansible.errors import AnsibleError
 from ansible.release import __version__ as ansible_version
 
 from ..module_utils._model.errors import InputError
-from ..plugin_utils.action import JobAction
+from ..plugin_utils.action import JobAction, shareable
 from ..plugin_utils.ending_file import recorded
 from ..plugin_utils.internals import TaskResult
 from ..plugin_utils.stats import host_stats
@@ -23,11 +23,13 @@ class ActionModule(JobAction):
     module = "preflight_info"
 
     def act(self, args: dict[str, Any]) -> TaskResult:
-        before = args.get("result")
-        if not isinstance(before, dict) or "host_requirements" not in before:
-            raise InputError("host_preflight needs `result`: what preflight_info returned for the check `hosts`")
-        before.pop("ansible_stats", None)
+        if not isinstance(args.get("result"), dict) or "passed" not in args["result"]:
+            raise InputError("host_preflight needs `result`: what preflight_info returned")
+        before = {key: value for key, value in shareable(args["result"]).items() if key != "ansible_stats"}
         name = before.get("node") or self.variables.node()["name"]
+        is_to_join = self.host != "localhost" and name not in before.get("joined", ())
+        if not (before["passed"] and "host_requirements" in before and is_to_join):
+            return before
         check = partial(self._check, name, before["host_requirements"])
         found = recorded(self, self.module, {"from_variables": True}, check, [self.host])
         for notice in found["notices"]:
@@ -40,9 +42,9 @@ class ActionModule(JobAction):
             "notices": [*before["notices"], *found["notices"]],
         }
         if not result["passed"]:
-            result["fail_msg"] = self.failure_message(result)
+            result.update(gave_up=True, fail_msg=self.failure_message(result))
             self.close("host_preflight", {**result, "failed": True})
-        return {"changed": False, "result": result, **host_stats(self, "preflight", result)}
+        return {**result, **host_stats(self, "preflight", result)}
 
     def _check(self, name: str, requirements: dict[str, Any]) -> TaskResult:
         # Imported only now, so that a missing library is the preflight's message and not a traceback.

@@ -14,7 +14,8 @@ description:
   - A host that cannot be reached is a warning. The task itself does not fail for what it finds.
 options:
   result:
-    description: What M(nodegate.scaleup.preflight_info) returned for the check V(hosts).
+    description: What M(nodegate.scaleup.preflight_info) returned. It is given back with the host's findings, or
+      as it is where it has failed or lacks the check V(hosts).
     type: dict
     required: true
 attributes:
@@ -39,8 +40,12 @@ EXAMPLES = r"""
 """
 
 RETURN = r"""
-result:
-  description: O(result) with the host's findings, and with C(passed) false where one is certain to stop the join.
-  type: dict
+passed:
+  description: As in O(result), but false where a finding on the host is certain to stop the join.
+  type: bool
+  returned: success
+findings:
+  description: The host's findings, and then those of O(result).
+  type: list
   returned: success
 """

@@ -82,7 +82,7 @@ class EndingCallback(CallbackBase):  # type: ignore[misc]
         if is_our_action and "outcome" in verdict:  # an audit may fail on a warning, while every check holds
             verdict = {**verdict, "passed": verdict["outcome"] == "passed"}
         if is_our_action and "passed" in verdict and "msg" in verdict:
-            ending.note_result(host, (has_failed and left_for_callback(host)) or plain(verdict))
+            ending.note_result(host, (has_failed and left_for_callback(host)) or plain(result))
         if not has_failed:
             ending.note_task(host, _name(task))
             return

@@ -47,7 +47,7 @@ def test_each_host_is_held_against_the_cluster_without_python(configured, gate, 
         )
         run = ansible.playbook("nodegate.scaleup.preflight", inventory)
     closed.release()
-    results = {each["host"]: each["result"]["result"] for each in run.events if "host_preflight" in each["action"]}
+    results = {each["host"]: each["result"] for each in run.events if "host_preflight" in each["action"]}
     errors = {
         name: [each["code"] for each in result["findings"] if each["severity"] == "error"]
         for name, result in results.items()

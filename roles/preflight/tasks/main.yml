@@ -14,12 +14,9 @@
   register: nodegate_preflight
 
 - name: Look at the host, where nodegate_preflight_checks has `hosts`
-  ansible.builtin.include_tasks: host.yml
-  when:
-    - nodegate_preflight.passed
-    - "'host_requirements' in nodegate_preflight"
-    - nodegate_preflight.node not in nodegate_preflight.joined | default([])
-    - inventory_hostname != 'localhost'
+  nodegate.scaleup.host_preflight:
+    result: "{{ nodegate_preflight }}"
+  register: nodegate_preflight
 
 - name: Explain and fail
   ansible.builtin.include_tasks: failed.yml
