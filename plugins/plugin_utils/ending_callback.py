@@ -78,11 +78,11 @@ class EndingCallback(CallbackBase):  # type: ignore[misc]
             return
         ending = self._playbooks[-1].ending
         is_our_action = action.startswith(_OURS) or action == "oc_csr_approve"
-        verdict = result["result"] if isinstance(result.get("result"), Mapping) else result
-        if is_our_action and "outcome" in verdict:  # an audit may fail on a warning, while every check holds
-            verdict = {**verdict, "passed": verdict["outcome"] == "passed"}
-        if is_our_action and "passed" in verdict and "msg" in verdict:
-            ending.note_result(host, (has_failed and left_for_callback(host)) or plain(result))
+        if is_our_action and "passed" in result and "msg" in result:
+            verdict = (has_failed and left_for_callback(host)) or plain(result)
+            if "outcome" in verdict:  # an audit may fail on a warning, while every check holds
+                verdict["passed"] = verdict["outcome"] == "passed"
+            ending.note_result(host, verdict)
         if not has_failed:
             ending.note_task(host, _name(task))
             return

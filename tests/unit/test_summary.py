@@ -22,7 +22,7 @@ def test_our_version_is_the_collections():
 def test_the_summary_has_what_a_maintainer_asks_for(tmp_path):
     summary = (mixed_run(tmp_path, 5, name="w{}") / "summary.md").read_text()
     assert [line for line in summary.splitlines() if line.startswith(("## ", "#### "))] == [
-        "## nodegate: Failed: out of time (2 of 5 nodes usable)",
+        "## nodegate: Failed: 2 of 5 nodes usable when timeout ran out",
         "#### `pod-crash-looping` (2 nodes)",
         "#### `csr-never-filed` (1 node)",
     ]

@@ -11,7 +11,7 @@ from .._model.text import plural, span
 from .settings import Cases, parse_cases
 
 _LOOKS = {"readiness_info": "Audit", "diagnostics": "Diagnostics"}
-_FAILURES = {Ending.STALLED: "no progress", Ending.TIMEOUT: "out of time", Ending.ERROR: "could not go on"}
+_BUDGETS = {Ending.STALLED: "stall_timeout", Ending.TIMEOUT: "timeout"}
 
 
 @dataclass
@@ -65,8 +65,10 @@ class Run:
         elif self.is_a_look and result.ended_by is not Ending.ERROR:
             name = f"{_LOOKS.get(self.kind, 'Check mode')} {result.details.get('outcome', '')}".rstrip()
             return f"{name}: {count}" if result.nodes else name
+        elif result.ended_by in _BUDGETS:  # which says when the gate gave up, and is not the cause
+            return f"Failed: {count if result.nodes else 'still waiting'} when {_BUDGETS[result.ended_by]} ran out"
         else:
-            title = "Passed" if result.passed else f"Failed: {_FAILURES[result.ended_by or Ending.ERROR]}"
+            title = "Passed" if result.passed else "Failed: the run could not go on"
         return f"{title} ({count})" if any(node.checks for node in result.nodes.values()) else title
 
     @property
