@@ -9,6 +9,7 @@ import pytest
 from pytest import approx
 
 from plugins.module_utils._model.objects import key_of
+from tests.support.pod_network import PodNetwork
 from tests.support.world import World
 
 RECORDING = Path(os.environ.get("NODEGATE_OKD_RECORDING") or "absent")
@@ -23,6 +24,7 @@ def world():
     world.store.clear()
     world.failing["machineconfigpools"] = world.failing["leases"] = 404  # the recording has neither
     world.answering.add(NODE)
+    PodNetwork(world, daemonsets=()).may_ask = False  # a recording answers no question
     with gzip.open(RECORDING) as lines:
         for record in map(json.loads, lines):
             kind, obj = record["object"]["kind"].lower() + "s", record["object"]

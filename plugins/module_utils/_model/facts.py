@@ -153,7 +153,9 @@ class Facts:
         value: T = kept.value
         return value
 
-    def for_each_node(self, key: Hashable, inputs: Sequence[Hashable], compute: Callable[[str], T]) -> Mapping[str, T]:
+    def for_each_node(
+        self, key: Hashable, inputs: Sequence[Hashable], compute: Callable[[str], T | None]
+    ) -> Mapping[str, T]:
         """The nodes for which `compute` gives something. Until an input changes, only changed nodes are asked again."""
         state: dict[str, Any] = self.memo(key, inputs, lambda: {"found": {}, "read": None})
         found: dict[str, T] = state["found"]
