@@ -1,6 +1,11 @@
 """What an audit says of Machines, of their sets and of RHEL workers."""
 
+import os
+import tarfile
+from pathlib import Path
+
 import pytest
+import yaml
 
 from tests.lab import machine_objects as api
 from tests.support import gathered
@@ -52,6 +57,34 @@ def test_it_names_machines_without_a_node_and_short_sets(audit, second, expected
 @pytest.mark.parametrize("second", [api.running(PROVISIONED, "bad"), api.running(PROVISIONED, "not-gathered"), None])
 def test_a_whole_set_raises_nothing_even_where_a_file_is_missing(audit, second):
     assert audit(set_of_two(second, ready=2)) == []
+
+
+@pytest.mark.parametrize("name", ["aws", "ovn"])
+def test_real_machines_raise_nothing_until_one_loses_its_link(tmp_path, name):
+    archive = Path(os.environ.get("NODEGATE_MUST_GATHERS", "absent"), f"must-gather-{name}.tar.xz")
+    if not archive.is_file():
+        pytest.skip(f"NODEGATE_MUST_GATHERS names no folder with {archive.name}")
+    with tarfile.open(archive) as packed:
+        wanted = ("/machine.openshift.io/", "/core/nodes/", "/clusterversions", "machine-api/core/events")
+        members = (each for each in packed if each.isfile() and any(part in each.name for part in wanted))
+        files = {each.name: packed.extractfile(each).read() for each in members}
+
+    def found(folder):
+        result = run_module("readiness_info", tmp_path / "out", source=gathered.write(tmp_path / folder, files))
+        return [
+            each["message"]
+            for each in result["findings"]
+            if each["code"].startswith(("machine-not", "machine-f", "machineset", "rhel"))
+        ]
+
+    assert found("healthy") == []
+    path = next(each for each in files if "/machines/" in each and "worker" in each)
+    machine = yaml.safe_load(files[path])
+    del machine["status"]["nodeRef"]
+    files[path] = {**machine, "status": {**machine["status"], "phase": "Provisioned"}}
+    (message,) = found("unlinked")
+    assert "has been Provisioned for" in message
+    assert "5 other Machines joined from its boot image" in message
 
 
 def test_an_audit_of_some_nodes_leaves_the_machines_alone(audit):

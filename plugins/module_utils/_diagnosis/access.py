@@ -50,6 +50,8 @@ def unauthorized(case: Case) -> Iterator[Finding]:
 )
 def forbidden(case: Case) -> Iterator[Finding]:
     hint = "Bind the user to the ClusterRole nodegate-gate, or nodegate-audit to only look"
+    if case.plan.machinesets:
+        hint = "Bind the user to the ClusterRoles nodegate-gate and nodegate-machines"
     if case.run.denied and isinstance(error := case.run.denied[1], LackingRights):
         hint = error.remedy
     for request, status, said, since in _refusals(case):

@@ -18,9 +18,11 @@ from .._audit.verdict import decide_outcome
 from .._checks.pods.network import pod_streams
 from .._engine.inspection import Inspection
 from .._engine.outcome import result_of_look
+from .._machines.sets import SET_PREFIX
 from .._model.details import Details
 from .._model.errors import InputError
 from .._model.finding import ranked
+from .._model.machines import machine_of
 from .._model.objects import Obj, text, texts
 from .._model.plan import Plan
 from .._model.result import Ending, Result
@@ -131,6 +133,8 @@ def _offline(job: Job, plan: Plan) -> Result:
 def _shows_its_failure(look: Inspection, manifest: Obj) -> bool:
     """Adds the nodes that a bundle's run failed, as one may have no Node. Release 1.1 did not name such a one."""
     failed = texts(manifest, "failed_nodes" if "failed_nodes" in manifest else "nodes")
+    if any(name.startswith(SET_PREFIX) or machine_of(look.facts, name) for name in set(failed) - look.verdicts.keys()):
+        return False  # only the run's own options make a Machine or a set its subject
     look.include([name for name in failed if name not in look.verdicts])
     return bool(failed) and set(failed) <= set(look.unusable)
 

@@ -102,14 +102,13 @@ def machineset_short(case: Case, problem: Problem) -> Iterator[Finding]:
 
 
 def about_set(case: Case, name: str, message: str) -> Finding:
-    hint = case.command("describe", "machinesets.machine.openshift.io", "-n", MACHINE_API, name)
-    return Finding(message, hint, f"machineset/{name}", topic=name)
+    command = case.command("describe", "machinesets.machine.openshift.io", "-n", MACHINE_API, name)
+    return Finding(message, object=f"machineset/{name}", command=command, topic=name)
 
 
 def failure_of(case: Case, machine: Obj) -> Finding:
     said = provider.final_error(machine)
-    finding = _about(case, machine, "is Failed", quote=said, topic=text(machine, "status", "errorReason"))
-    return replace(finding, hint=f"Mend that, and delete the Machine so that its set makes another: {finding.hint}")
+    return _about(case, machine, "is Failed", quote=said, topic=text(machine, "status", "errorReason"))
 
 
 def why_no_node(case: Case, machine: Obj) -> Finding:
@@ -119,7 +118,11 @@ def why_no_node(case: Case, machine: Obj) -> Finding:
         finding = _about(
             case, machine, f"is {phase}, and its BareMetalHost {name_of(host)} has an error", error, "host"
         )
-        return replace(finding, hint=case.command("describe", "baremetalhost", "-n", MACHINE_API, name_of(host)))
+        return replace(
+            finding,
+            hint="Mend the host, or its entry",
+            command=case.command("describe", "baremetalhost", "-n", MACHINE_API, name_of(host)),
+        )
     if error := provider.retried_error(facts, machine):
         finding = _about(case, machine, f"is {phase}, and its controller keeps trying", error, "provider")
         is_out_of_hosts = text(machine, "status", "errorReason") == "InsufficientResources"
@@ -202,5 +205,6 @@ def _not_linked(case: Case, machine: Obj) -> Finding:
 
 def _about(case: Case, machine: Obj, state: str, quote: str = "", topic: str = "") -> Finding:
     name = name_of(machine)
-    hint = case.command("describe", "machines.machine.openshift.io", "-n", MACHINE_API, name)
-    return Finding(f"the Machine {name} {state}", hint, f"machine/{name}", quote, quote=quote, topic=topic)
+    command = case.command("describe", "machines.machine.openshift.io", "-n", MACHINE_API, name)
+    message = f"the Machine {name} {state}"
+    return Finding(message, object=f"machine/{name}", evidence=quote, command=command, quote=quote, topic=topic)
