@@ -254,7 +254,8 @@ def targets(value: Any) -> dict[str, Target]:
 def machine_of(entry: Obj) -> Target:
     """The IDs in an entry of `nodes`."""
     keys = ("previous_boot_id", "machine_id", "boot_id")
-    return Target(frozenset(), *(str(entry.get(key) or "").strip().lower() for key in keys))
+    previous_boot_id, machine_id, boot_id = (str(entry.get(key) or "").strip().lower() for key in keys)
+    return Target(frozenset(), previous_boot_id, machine_id, boot_id)
 
 
 def node_entries(value: Any) -> list[Obj]:
