@@ -146,7 +146,8 @@ def real_tasks(ansible, tmp_path):
 def test_the_real_tasks_find_the_node_ready_at_their_first_try_and_can_be_resumed(lab, gate, ansible, tmp_path):
     env = real_tasks(ansible, tmp_path)
     lab.member("old")  # upstream waits for a first Node
-    lab.join("w1", ready_after=3, pods_after=4, machine_id="abc")
+    # Its connection is local, so the host tells this machine's boot.
+    lab.join("w1", ready_after=3, pods_after=4).boot_id = Path("/proc/sys/kernel/random/boot_id").read_text().strip()
     lab.join("bad", pods={"sdn": crash_loop(MTU)})
     # Upstream's own tasks need more rights than ours.
     more = f"nodegate_stall_timeout=6\nansible_connection=local\nopenshift_kubeconfig_path={lab.kubeconfig()}"
@@ -163,7 +164,7 @@ def test_the_real_tasks_find_the_node_ready_at_their_first_try_and_can_be_resume
     assert run.output.index("bad: pod-crash-looping: ") < run.output.index("Failed to approve node-boot")
     assert closing(run)[1] == "Failed: bad"
     lab.join("w2")
-    run, waits = scale_up("w1 ansible_nodename=w1 ansible_machine_id=abc", "w2", nodegate_resume=True)
+    run, waits = scale_up("w1", "w2", nodegate_resume=True)
     assert (run.rc, waits, closing(run)[0]) == (0, [("w2", 1)], f"{SCALEUP}: 2 passed"), run
 
 

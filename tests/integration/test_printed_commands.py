@@ -15,7 +15,7 @@ from tests.support.upstream import stand_in
 
 from .helpers import MTU, play
 
-GATE, SCALEUP = "nodegate.scaleup.gate", "nodegate.scaleup.scaleup"
+GATE, SCALEUP, UPGRADE = (f"nodegate.scaleup.{name}" for name in ("gate", "scaleup", "upgrade"))
 
 
 def paste(ansible, run, env=None):
@@ -30,7 +30,7 @@ def test_after_new_nodes_the_command_gates_who_has_joined_and_lets_in_the_late_h
     budget.write_text("nodegate_timeout: 8")
     env = {"KUBECONFIG": gate.kubeconfig}
     first = ansible.playbook(GATE, args=["-e", json.dumps(given), "-e", f"@{budget}"], env=env)
-    assert "It names iso-1, and lowers the count" in closing(first)[-2], first
+    assert "It names iso-1, and lowers the count" in " ".join(closing(first)), first
     lab.join("iso-2")
     budget.write_text("nodegate_timeout: 60")
     second = paste(ansible, first, env)
@@ -55,6 +55,25 @@ def test_resume_takes_a_node_for_its_own_host_and_never_for_a_namesake(lab, gate
     assert ("joined already, as" in second.output, gate.reports(), installs.exists()) == (False, [], False)
 
 
+def test_an_upgrade_goes_on_without_draining_again_a_worker_that_is_done(lab, gate, ansible, tmp_path):
+    hosts, inventory = {name: lab.member(name) for name in ("w1", "w2")}, tmp_path / "hosts"
+    env = {"OPENSHIFT_ANSIBLE_DIR": stand_in(tmp_path / "openshift-ansible")}
+
+    def upgrade(name, *command):
+        running = ansible.start(command[0], args=command[1:], env=env)
+        running.wait_for_output(f"rebooting {name}")
+        hosts[name].reboot(down=0.3)
+        return running.finish()
+
+    never_reboots = "w2 ansible_nodename=w2 nodegate_stall_timeout=1"
+    inventory.write_text(gate.inventory("w1", never_reboots, group="workers"))
+    first = upgrade("w1", UPGRADE, "-i", inventory)
+    assert first.failed_hosts == {"w2"}, first
+    inventory.write_text(gate.inventory("w1", "w2", group="workers"))
+    second = upgrade("w2", *next_command(first)[1:])
+    assert (second.rc, "rebooting w1" in second.output) == (0, False), second
+
+
 def test_a_variable_that_was_given_to_one_role_or_playbook_alone_acts_or_is_refused(lab, gate, ansible):
     boot = lab.member("w1").boot_id
     env = {"KUBECONFIG": gate.kubeconfig}
@@ -64,7 +83,7 @@ def test_a_variable_that_was_given_to_one_role_or_playbook_alone_acts_or_is_refu
         f"nodegate_nodes=w1 nodegate_previous_boot_id={boot} nodegate_stall_timeout=1": "node-not-rebooted",
     }.items():
         run = ansible.playbook(GATE, args=["-e", given], env=env)
-        assert (run.rc, words in closing(run)[2]) == (2, True), run
+        assert (run.rc, words in " ".join(closing(run))) == (2, True), run
     include = {"ansible.builtin.include_role": {"name": GATE}, "vars": {"nodegate_nodes_gone": "w1"}}
     rescued = {"block": [include], "rescue": [{"ansible.builtin.debug": {"msg": "refused"}}]}
     plays = [play(rescued, hosts="a"), play(hosts="b", roles=[{"role": GATE, "vars": {"nodegate_source": "x"}}])]
