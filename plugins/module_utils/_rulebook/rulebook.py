@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from functools import cache
 
 from .._approval import cluster_network, machine, new_nodes
-from .._checks.cluster import operators, preflight, settling
+from .._checks.cluster import names, operators, settling
 from .._checks.machine_config import config, drain
 from .._checks.node import health, joining, require, serving, taints, version_skew
 from .._checks.pods import network, platform_pods, pod_causes

@@ -10,7 +10,7 @@ from ..._model.nodes import is_control_plane, is_cordoned
 from ..._model.objects import condition, is_true, labels_of, parse_time, text
 from ..._model.streams import NODES, OPERATORS
 from ..._rules.case import Case
-from . import names, network_complaints  # noqa: F401
+from . import network_complaints
 
 # Hosts take minutes to install, so an operator that has only just begun Progressing is no reason to stop.
 SETTLING_TIME = 600.0
