@@ -267,6 +267,8 @@ def _issued_client_csrs(case: Case) -> list[Csr]:
 
 
 def _has_never_asked(case: Case) -> bool:
+    if case.plan.machinesets:  # a Machine's own causes say more
+        return False
     return not (case.facts.unseen(CSRS) or _issued_client_csrs(case) or open_csr(case, "client"))
 
 
