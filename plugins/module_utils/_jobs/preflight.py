@@ -49,11 +49,11 @@ def run(job: Job) -> Result:
             if "hosts" in wanted:
                 result.details["host_requirements"], result.notices = read_requirements(api)
     case = look.case(NEW_NODE, replace(look.run_state(), new_names=names))
-    result.details.update(joined=[], dead=[])
+    result.details.update({"joined": [], "dead": []})
     if "names" in wanted or plan.resume or plan.replace:
         of_hosts = replace(case, plan=replace(plan, nodes={entry["name"]: machine_of(entry) for entry in hosts}))
         findings += find(of_hosts, On.PREFLIGHT)
-        result.details.update(joined=joined(of_hosts), dead=dead(of_hosts))
+        result.details.update({"joined": joined(of_hosts), "dead": dead(of_hosts)})
     findings += _operator_trouble(case) if "operators" in wanted else ()
     seen = result_of_look(look)
     result.elapsed, result.operators, result.cluster = seen.elapsed, seen.operators, seen.cluster

@@ -25,6 +25,9 @@ class Details(TypedDict, total=False):
     dead: list[str]
     host_requirements: Obj
 
+    # The deletion of a dead Node
+    copy: str
+
     # An audit
     outcome: str
     severities: dict[str, int]
