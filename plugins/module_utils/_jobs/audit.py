@@ -22,7 +22,7 @@ from .._machines.sets import SET_PREFIX
 from .._model.details import Details
 from .._model.errors import InputError
 from .._model.finding import ranked
-from .._model.machines import machine_of
+from .._model.machines import MACHINES, MACHINESETS, machine_of
 from .._model.objects import Obj, text, texts
 from .._model.plan import Plan
 from .._model.result import Ending, Result
@@ -100,7 +100,10 @@ def _live(job: Job, plan: Plan) -> Result:
         look.run(plan.limits.timeout, await_leases=True)
         result = assess(job, look)
     if result.ended_by is not Ending.ERROR:
-        unseen = filter(None, map(look.facts.unseen, (CSRS, CONNECTIVITY)))
+        # A user whose role is older than the audit of Machines is not warned of that at every run.
+        asked = (stream for stream in (MACHINES, MACHINESETS) if stream in look.facts.statuses)
+        machines = [stream for stream in asked if look.facts.status(stream).http_status != 403]
+        unseen = filter(None, map(look.facts.unseen, (CSRS, CONNECTIVITY, *machines)))
         result.notices += [f"not audited: {each.message}" for each in unseen]
     return result
 
