@@ -190,17 +190,20 @@ def harm(dice, copy):
     read = [path for path in files if READ.search(str(path)) or path.stem == path.parent.name]
     # Most files are single pods, so each kind of file gets the same chance.
     kinds = [[path for path in read if word in str(path)] for word in WORDS]
-    chosen = [dice.choice(dice.choice([each for each in kinds if each])) for _ in range(dice.choice([1, 2, 5, 20]))]
-    for path in [*chosen, *(each for each in copy.changed if dice.random() < 0.7)]:
+    # Heavy damage fails any audit. To hide a fault, it must hit little else than the files around that fault.
+    count = dice.choice([0, 0, 0, 1, 5] if copy.changed else [1, 2, 5, 20])
+    chosen = [dice.choice(dice.choice([each for each in kinds if each])) for _ in range(count)]
+    daemonsets = [each.parents[1] / "apps/daemonsets.yaml" for each in copy.changed if each.name == "pods.yaml"]
+    for path in [*chosen, *(each for each in (*copy.changed, *daemonsets) if dice.random() < 0.7)]:
         roll = dice.random()
-        if path.exists() and roll < 0.5:
+        if path.exists() and roll < 0.4:
             content = path.read_bytes()[: dice.randrange(path.stat().st_size + 1)]
-            copy.write(path, content if roll < 0.2 else content[: content.rfind(b"\n") + 1])
-        elif roll < 0.85:
+            copy.write(path, content if roll < 0.15 else content[: content.rfind(b"\n") + 1])
+        elif roll < 0.8:
             path.unlink(missing_ok=True)
         elif copy.folder in (folder := path.parents[dice.randrange(2)]).parents:
             shutil.rmtree(folder, ignore_errors=True)
-    if dice.random() < 0.8:
+    if dice.random() < 0.85:
         return copy.folder
     left = [path for path in dice.sample(files, len(files)) if path.exists()]
     packed = gathered.as_tar({str(path.relative_to(copy.folder)): path.read_bytes() for path in left}, "")
