@@ -61,15 +61,15 @@ NETWORK = {
         "no-pod", daemonset(MULTUS), *HEALTHY, streams={Stream("pods", "openshift-sdn"): LOST}
     ),
     "the operator cannot be seen": row("unknown", *HEALTHY, streams={OPERATORS: LOST}),
-    "healthy in the files": row("holds", *HEALTHY, partial=True),
-    "broken in the files": row("no-pod", daemonset(SDN), partial=True),
+    "healthy in the files": row("holds", *HEALTHY, from_files=True),
+    "broken in the files": row("no-pod", daemonset(SDN), from_files=True),
     "one that the operator lists and has made": row(
         "no-pod: ipsec", *HEALTHY, daemonset(IPSEC), operator(related=[IPSEC])
     ),
     "only helpers": row("partly unproven no-network-plugin", daemonset(PROXY), pod(PROXY, "w1")),
     "only one that the user named": row("holds", daemonset(USERS), pod(USERS, "w1"), plan={"daemonsets": (USERS,)}),
     "none": row("unproven no-network-plugin"),
-    "none in the files": row("unknown", partial=True),
+    "none in the files": row("unknown", from_files=True),
     "none for Windows": row("not applicable", daemonset(SDN, nodeSelector={"kubernetes.io/os": "linux"}), WINDOWS),
     "a missing one is not for Windows": row("not applicable", WINDOWS, gone=[FLANNEL]),
     # Those that ought to be there.
@@ -85,7 +85,9 @@ NETWORK = {
     "it lists the only plugin": row("no-pod: sdn", daemonset(PROXY), pod(PROXY, "w1"), operator(related=[SDN])),
     "it lists a second plugin": row("holds", daemonset(FLANNEL), pod(FLANNEL, "w1"), operator(related=[SDN])),
     "it lists a helper, and there is no plugin": row("unproven no-network-plugin", operator(related=[MULTUS])),
-    "it lists one that the files lack": row("unknown: multus", *HEALTHY, operator(related=[SDN, MULTUS]), partial=True),
+    "it lists one that the files lack": row(
+        "unknown: multus", *HEALTHY, operator(related=[SDN, MULTUS]), from_files=True
+    ),
     # Where the DaemonSet controller would put a pod.
     "pinned to it": placed(True, nodeName="w1"),
     "pinned to another": placed(False, nodeName="w2"),
@@ -203,16 +205,16 @@ PODS = {
         "partly unproven no-right-to-list: pods in openshift-dns", *BROKEN, streams={DNS_PODS: FORBIDDEN}
     ),
     "its pods are not in the files": row(
-        "partly unproven not-in-files", daemonset(DNS), streams={DNS_PODS: ABSENT}, partial=True
+        "partly unproven not-in-files", daemonset(DNS), streams={DNS_PODS: ABSENT}, from_files=True
     ),
-    "its pods are lost from the files": row("unknown", daemonset(DNS), streams={DNS_PODS: LOST}, partial=True),
+    "its pods are lost from the files": row("unknown", daemonset(DNS), streams={DNS_PODS: LOST}, from_files=True),
     "a user's pods, where one is in trouble": row("unknown", TROUBLED, streams={USERS_PODS: LOST}),
-    "in files too": row("unknown", TROUBLED, streams={USERS_PODS: LOST}, partial=True),
+    "in files too": row("unknown", TROUBLED, streams={USERS_PODS: LOST}, from_files=True),
     "a user's pods, where all are Ready": row(
         "holds", changed(TROUBLED, "status", numberReady=3), streams={USERS_PODS: LOST}
     ),
     "events are lost": row("unknown", streams={SANDBOX_EVENTS: LOST}),
-    "which files need not have either": row("holds", streams={SANDBOX_EVENTS: LOST}, partial=True),
+    "which files need not have either": row("holds", streams={SANDBOX_EVENTS: LOST}, from_files=True),
     # Sandboxes.
     "no sandbox": without_sandbox(NO_SANDBOX),
     "nor for its init container": without_sandbox(
@@ -267,7 +269,7 @@ def test_verdict(check, case):
     assert_row(check, [node("w1")], TABLES[check][case])
 
 
-@pytest.mark.parametrize("case", [name for name, (_, _, given) in NETWORK.items() if "partial" not in given])
+@pytest.mark.parametrize("case", [name for name, (_, _, given) in NETWORK.items() if "from_files" not in given])
 def test_the_short_way_to_ask_agrees_with_the_check_on_a_live_cluster(case):
     expected, objects, circumstances = NETWORK[case]
     facts = facts_of([node("w1"), *objects], **{key: each for key, each in circumstances.items() if key != "plan"})

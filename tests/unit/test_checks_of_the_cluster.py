@@ -47,7 +47,7 @@ OF_OPERATORS = {
     "a missing one beside an unhealthy one": row(
         "no-operator+unhealthy", operator(Degraded=True), plan={"operators": ("dns", "network")}
     ),
-    "not in the files": row("unknown", operator("dns"), partial=True),
+    "not in the files": row("unknown", operator("dns"), from_files=True),
     "any of all": row("unhealthy: dns", operator(), operator("dns", Progressing=True), plan=ALL),
     "one of all has vanished": row("no-operator: dns", operator(), operator_flips={"dns": 1}, plan=ALL),
     "Failing, though not Degraded": row("unhealthy: Failing", operator(Failing=True)),
@@ -115,7 +115,7 @@ OF_OPERATORS = {
         "unhealthy: dns", *others(DOWN), operator("dns", Progressing=awaiting(SDN)), plan=ALL
     ),
     "and does not hide one that the files lack": lagging(
-        "unknown", *others(DOWN), plan={"operators": ("dns", "network")}, partial=True
+        "unknown", *others(DOWN), plan={"operators": ("dns", "network")}, from_files=True
     ),
 }
 

@@ -138,5 +138,5 @@ def check_unknown(case: Case) -> Iterator[Finding]:
     for reason, checks in checks_by_reason.items():
         names = checks[0] if len(checks) == 1 else f"{', '.join(checks[:-1])} and {checks[-1]}"
         what = "the node" if len(checks) == len(case.verdicts) else f"the check{'s' * (len(checks) > 1)} {names}"
-        hint = "" if case.facts.partial else "Look again"
+        hint = "" if case.facts.from_files else "Look again"
         yield Finding(f"could not judge {what}: {reason}", hint, check=checks[0], topic=",".join(checks))

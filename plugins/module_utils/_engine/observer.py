@@ -89,7 +89,7 @@ class Observer:
             facts.touch("server")
             self._timeline.add(facts.elapsed, "server", epoch=round(message.epoch, 3), names=sorted(facts.api_names))
         else:
-            facts.partial, facts.lists_are_whole = message.partial, message.lists_are_whole
+            facts.from_files, facts.lists_are_whole = message.from_files, message.lists_are_whole
             for question, why in message.cannot_ask.items():
                 facts.set_cannot_ask(question, why)
             facts.lease_moved.update(message.lease_moved)

@@ -71,7 +71,7 @@ class Session:
     def run_state(self) -> RunState:
         denied = (self.halt.request, self.halt.error) if self.halt else None
         # What files lack makes a check unknown, and is no trouble with an API server.
-        lost = {} if self.facts.partial else self.observer.lost()
+        lost = {} if self.facts.from_files else self.observer.lost()
         return RunState(self.source.where, lost, denied, self.approver.ledger, gaps=self.gaps)
 
     def case(self, name: str, run: RunState | None = None) -> Case:

@@ -59,7 +59,7 @@ def short_sets(case: Case) -> Iterator[Finding]:
         machines = machines_by_set(facts).get(name, [])
         troubles = list(filter(None, (_trouble_of(case, machine) for machine in machines)))
         # Files may lack a Machine that the cluster had, which the set's own count shows.
-        joined = max(len(machines) - len(troubles), number(found, "status", "readyReplicas") if facts.partial else 0)
+        joined = max(len(machines) - len(troubles), number(found, "status", "readyReplicas") if facts.from_files else 0)
         if joined < wanted:
             is_growing = len(machines) >= wanted and all(each.outlook is Outlook.NORMAL for each in troubles)
             finding = about_set(case, name, f"the MachineSet {name} has {joined} of {plural(wanted, 'node')}")
@@ -89,7 +89,7 @@ def _trouble_of(case: Case, machine: Obj) -> Finding | None:
         return replace(failure_of(case, machine), code="machine-failed")
     if not node:
         return replace(why_no_node(case, machine), code="machine-not-joining")
-    if facts.node(node) or facts.partial or facts.unseen(NODES):
+    if facts.node(node) or facts.from_files or facts.unseen(NODES):
         return None
     message = f"the Machine {name_of(machine)} has lost its Node {node}"
     hint = "Restart its kubelet, or delete the Machine so that its set makes another"

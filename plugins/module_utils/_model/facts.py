@@ -46,7 +46,7 @@ class Facts:
     def __init__(self) -> None:
         self.elapsed = 0.0  # on the run's monotonic clock
         self.epoch = 0.0  # the API server's time at elapsed 0
-        self.partial = False  # read from files, where a missing object may just not have been gathered
+        self.from_files = False  # then a missing object may just not have been gathered
         self.lists_are_whole = False  # though from files: a bundle has every Node, Lease and operator
         self.is_one_look = False  # an audit, a preflight or check mode, which waits for nothing and starts nothing
         self.is_prepared = False  # no effect can still refuse the run, so it may change the cluster
@@ -132,13 +132,15 @@ class Facts:
             if status.state in (Visibility.LOST, Visibility.UNREAD):
                 # Files say in a whole sentence what they lack.
                 return unknown(
-                    status.reason if self.partial and status.state is Visibility.LOST else f"{stream}: {status.reason}"
+                    status.reason
+                    if self.from_files and status.state is Visibility.LOST
+                    else f"{stream}: {status.reason}"
                 )
         return None
 
     def missing(self, reason: Reason, message: str, subject: Any = None) -> Verdict:
         """The verdict on an object that is not there."""
-        if self.partial and not self.lists_are_whole:
+        if self.from_files and not self.lists_are_whole:
             return unknown(f"{message} in the source")
         return fails(reason, message, subject)
 

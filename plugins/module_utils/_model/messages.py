@@ -70,7 +70,7 @@ class Recorded(NamedTuple):
     answers: Mapping[tuple[str, str], Answer | None]  # by question and node; None takes an answer back
     cannot_ask: Mapping[str, str]
     lease_moved: Mapping[str, float]
-    partial: bool = True
+    from_files: bool = True
     lists_are_whole: bool = False
 
 

@@ -90,7 +90,7 @@ def peer_node(facts: Facts, troubled: Sequence[str]) -> str:
     alive = [
         name
         for name in peers(facts, troubled[0] if troubled else "")
-        if name not in avoided and (facts.partial or has_fresh_lease(facts, name))
+        if name not in avoided and (facts.from_files or has_fresh_lease(facts, name))
     ]
     return min(reversed(alive), key=lambda name: is_control_plane(facts.node(name)), default="")
 

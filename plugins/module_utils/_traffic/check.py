@@ -85,7 +85,7 @@ def _asked(facts: Facts, plan: Plan, name: str) -> Trial | None:
     """None while the answer is to come."""
     if trial := Trial.of(facts.answer(TRAFFIC, name)):
         return trial
-    if facts.partial or TRAFFIC in facts.cannot_ask:
+    if facts.from_files or TRAFFIC in facts.cannot_ask:
         return Trial(gap=Gap.NOT_IN_FILES)
     if askable_pods(facts, name):
         return None
@@ -104,7 +104,7 @@ def _probed(facts: Facts, plan: Plan, name: str) -> Trial | None:
 
 def _unseen(facts: Facts, plan: Plan) -> Verdict | None:
     """Until these are read, it is not known whether there is a pod to ask."""
-    streams = [] if facts.partial else [DAEMONSETS, *pod_streams(facts, plan)]
+    streams = [] if facts.from_files else [DAEMONSETS, *pod_streams(facts, plan)]
     return facts.unseen(*(each for each in streams if facts.status(each).http_status != 403))
 
 

@@ -101,7 +101,7 @@ def machine_config(facts: Facts, plan: Plan, name: str) -> Verdict:
     if facts.lacks(POOLS):
         return facts.for_lack_of(POOLS, "MachineConfigPools")
     own = pools.pools_of(facts, name)
-    if not own and facts.partial and noted(node, "currentConfig"):
+    if not own and facts.from_files and noted(node, "currentConfig"):
         return unknown("there is no pool for it in the source")
     if not own and name in facts.was_in_pool:
         return fails(Why.NO_POOL, "its pool no longer selects it")

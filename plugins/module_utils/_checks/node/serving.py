@@ -83,7 +83,7 @@ def serving(facts: Facts, plan: Plan, name: str) -> Verdict:
 
 
 def _from_csrs_alone(facts: Facts) -> Verdict:
-    if facts.partial:
+    if facts.from_files:
         return unproven(Gap.NOT_IN_FILES, "files cannot show whether a kubelet answers", in_part=True)
     return unproven(Gap.NO_RIGHT_TO_KUBELETS, in_part=True)
 

@@ -64,7 +64,7 @@ def _ought_to_exist(facts: Facts, key: str) -> bool:
     """The network operator drops what it has deleted from its list, and lists some that it never makes."""
     if key not in facts.related_daemonsets:
         return not (facts.related_daemonsets and key.startswith("openshift-"))
-    if key in KNOWN_KEYS and (key in facts.daemonsets_seen or facts.partial):
+    if key in KNOWN_KEYS and (key in facts.daemonsets_seen or facts.from_files):
         return True
     if KNOWN_KEYS.get(key) and not any(KNOWN_KEYS.get(other) for other in facts.all(DAEMONSETS)):
         return True
@@ -142,7 +142,7 @@ def network(facts: Facts, plan: Plan, name: str) -> Verdict:
         return facts.for_lack_of(DAEMONSETS, "DaemonSets")
     required, unmet, doubt = required_pods(facts, plan, name), [], facts.unseen(OPERATORS)
     for each in required:
-        if facts.partial and not each.daemonset:
+        if facts.from_files and not each.daemonset:
             doubt = doubt or unknown(f"there is no {each.key} in the source")
         elif unseen := facts.unseen(pod_stream(each.key)):
             doubt = doubt or unseen
@@ -154,7 +154,7 @@ def network(facts: Facts, plan: Plan, name: str) -> Verdict:
         return holds_unless(pod_problems(required, unmet), f"no Ready pod of {some(each.key for each in unmet)}")
     if doubt:
         return doubt
-    if facts.partial and not network_daemonsets(facts, plan):
+    if facts.from_files and not network_daemonsets(facts, plan):
         return unknown("there is no network DaemonSet in the source")
     if not required and is_windows(facts.node(name)):
         return not_applicable("a Windows node runs no network DaemonSet")

@@ -217,7 +217,7 @@ def _for_what_is_unread(facts: Facts, plan: Plan, name: str) -> Verdict | None:
     followed = _namespaces(facts, plan)
     needed = [DAEMONSETS, *(pod_stream(key) for key in _expected_pods(facts, plan, name))]
     needed = [each for each in dict.fromkeys(needed) if each == DAEMONSETS or each.namespace in followed]
-    if not facts.partial:
+    if not facts.from_files:
         needed += [sandboxes.SANDBOX_EVENTS, *sandboxes.pod_streams_for(facts, name)]
     forbidden = [each for each in needed if facts.status(each).http_status == 403]
     if unseen := facts.unseen(*(each for each in needed if each not in forbidden)):
