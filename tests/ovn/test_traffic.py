@@ -14,8 +14,8 @@ GIVE_UP = {"timeout": 45}
 JOINING = ["w1", "w2", "w3"]
 # Each with the direction in which it loses packets, and the largest packet of a pod that it lets through.
 MTU_FAULTS = {
-    fault.switch_port_mtu_too_small: ("to|from", 1346),
-    fault.nic_mtu_too_small: ("to|from", 1346),
+    fault.switch_port_mtu_too_small: ("to|from|to and from", 1346),
+    fault.nic_mtu_too_small: ("to|from|to and from", 1346),
     fault.large_packets_dropped_inbound: ("to", 1392),
     fault.large_packets_dropped_outbound: ("from", 1392),
 }

@@ -48,7 +48,7 @@ def test_each_fault_of_a_real_kubelet_is_named(lab, gate, ansible):
     # It has no kubeconfig, and ours names 127.0.0.1, as behind a tunnel.
     never_installed = lab.boot("blank")
     for host, (_, awaited, code, _) in zip(hosts, FAULTS):
-        lab.until(lambda host=host, awaited=awaited: awaited in host.log("kubelet"), 180)
+        host.until_the_kubelet_logs(awaited)
         if code == "kubelet-not-running":
             lab.until(host.kubelet_exits, 180)
 

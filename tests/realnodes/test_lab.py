@@ -26,7 +26,7 @@ def test_no_known_failure_is_read_into_the_logs_of_a_healthy_join(old):
 
 def test_a_host_that_is_removed_leaves_no_process(lab):
     host = lab.join("stranger", fault=host_faults.WRONG_CA)
-    lab.until(lambda: "x509: certificate signed by unknown authority" in host.log("kubelet"), 120)
+    host.until_the_kubelet_logs("x509: certificate signed by unknown authority")
     pids = descendants(host.pid)
     assert len(pids) >= 3 and not host.csrs()
 

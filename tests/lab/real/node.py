@@ -4,6 +4,7 @@ import base64
 import contextlib
 import secrets
 import sys
+import time
 
 from cryptography import x509
 
@@ -124,6 +125,13 @@ class RealNode:
             return programs.run(f"journalctl -q -D '{self.dir}/var/log/journal' -o cat -u {program}")
         file = self.dir / "var/log/kubeadm.log"
         return file.read_text(errors="replace") if file.exists() else ""
+
+    def until_the_kubelet_logs(self, words):
+        deadline = time.monotonic() + PATIENCE
+        while words not in (log := self.log("kubelet")):
+            if time.monotonic() > deadline:
+                raise TimeoutError(f"the kubelet of {self.name} does not log {words!r}:\n{log[-3000:]}")
+            time.sleep(0.5)
 
     def kubelet_exits(self):
         """The exit code of each time that the kubelet has failed. It is restarted after 10 s."""
