@@ -12,7 +12,8 @@ from .helpers import PATIENT
 
 
 def users_pod(name, script):
-    return {"metadata": {"name": name}, "spec": {"containers": [workloads.container(script)]}}
+    spec = {"containers": [workloads.container(script)], "automountServiceAccountToken": False}  # the lab cannot
+    return {"metadata": {"name": name}, "spec": spec}
 
 
 def made_for_tests(lab):
@@ -28,7 +29,7 @@ def test_no_waiting_pod_lands_on_the_broken_node_until_it_is_mended(lab, gate, t
     good, broken = f"good-{turn}", f"broken-{turn}"
     options = {"nodes": [good, broken], "hold": True, **as_holder(lab), **PATIENT}
     with pods_waiting(lab, avoiding=list(lab.nodes)):
-        running = gate.waiting(**options, stall_timeout=40)
+        running = gate.waiting(**options, stall_timeout=30)
         lab.join(good)
         with traffic_faults.nic_mtu_too_small(lab.join(broken)):
             result = running.finish(400).result

@@ -172,6 +172,16 @@ def test_a_hold_that_comes_too_late_names_the_pods(pods):
     assert (result["passed"], result["notices"], result["nodes"]["w1"]["pods_before_hold"]) == (True, said, pods)
 
 
+def test_a_run_that_starts_just_after_a_join_says_that_it_is_too_late():
+    world, api, _ = cluster()
+    Host(world, member=True)
+    api.reconcile("w1")
+    api.ordinary_pods = {"w1": ["shop/cart-1"]}
+    (notice,) = run(world)["notices"]
+    assert notice.startswith("w1: the hold came too late, and it had taken shop/cart-1. It was in service")
+    assert not api.patches("w1")
+
+
 def test_a_hold_that_another_writer_drops_is_set_again():
     world, api, _ = cluster()
     Host(world)

@@ -56,6 +56,8 @@ class Pods:
                 self.started += [(self.world.time, request.body)] * (request.body["kind"] == "Pod")
         elif path.endswith("/log"):
             return Replied(request, None, self.log.encode())
+        elif path.endswith("/events"):
+            found = {"items": [make.event("shop/pod", "FailedMount", "MountVolume.SetUp failed for volume data")]}
         elif request.method == "DELETE":
             self.made.pop(path, None)
         elif not request.query:
@@ -94,6 +96,7 @@ FAILURES = {
     "failed with exit code 137 (OOMKilled): starting": status("Failed", ended(137, reason="OOMKilled")),
     "failed: Pod was rejected": status("Failed", message="Pod was rejected"),
     "has not ended: starting | no GPU was found": RUNNING,
+    "has not started: MountVolume.SetUp failed": status("Pending", {"waiting": {"reason": "ContainerCreating"}}),
     "cannot start: ErrImagePull: not found": status("Pending", PULLING),
     "cannot be scheduled there: 1 Insufficient nvidia.com/gpu.;": status("Pending", conditions=NOT_SCHEDULED),
 }
@@ -161,6 +164,13 @@ def test_what_the_cluster_refuses_is_refused_before_anything_is_approved_or_held
     with pytest.raises(InputError, match=r"the cluster refuses smoke: .*spec\.comand"):
         run(world, test_pods=[manifest()])
     assert (world.approved, api.requests, pods.made) == ([], [], {})
+
+
+def test_an_api_server_that_cannot_try_them_out_ends_the_run_by_name():
+    world, _, _, pods = joining()
+    pods.admit = lambda obj: refusal(500, "etcdserver: mvcc: database space exceeded")
+    result = run(world, test_pods=[manifest()])
+    assert (codes(result), world.approved) == (["api-unreachable"], []) and "space exceeded" in result["msg"]
 
 
 def test_the_right_to_remove_them_is_asked_for_first():

@@ -32,7 +32,7 @@ LONGEST_PAUSE = 5.0
 USUAL_WRITES = 10  # after so many, somebody is undoing them, and we slow down
 MACHINE_API_TIME = 2.0  # within this it has put a Machine's own taint back
 BINDING_TIME = 1.0  # a pod that the scheduler had chosen the node for is bound within this
-JUST_JOINED = 3600.0
+JUST_JOINED = 600.0  # for a node in service that is younger than this, the run was started too late
 MOST_UNANSWERED = 2  # nodes at the end; the API server is then taken to be gone
 _REQUEST = "patch nodes"
 

@@ -3,8 +3,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from typing import TypeVar
+
 from .._model.errors import ApiError, LackingRights
-from .._model.facts import Answer
+from .._model.facts import Answer, Facts
 from .._model.messages import Replied
 from .._model.permission import Permission
 from .._model.plan import CLUSTER, Plan
@@ -13,12 +16,13 @@ from .._rules.access_review import lacking
 from .._rules.conversations import Conversations, Pause, Steps
 from .._rules.effect import EVERYONE, Effect, Surroundings
 from .._rules.registry import Role
-from .._rules.workspace import rights_for
+from .._rules.workspace import is_a_refusal, rights_for
 from .._state.permissions import GRACE, Halt
 
 RIGHTS = "rights to hold"
 EVENTS_NAMESPACE = "default"  # where a Node's events lie
 RETRY_AFTER = 2.0
+T = TypeVar("T")
 
 
 def needed_rights(plan: Plan) -> list[Permission]:
@@ -26,6 +30,15 @@ def needed_rights(plan: Plan) -> list[Permission]:
     if plan.hold:
         needed += [Permission("create", "", "events", EVENTS_NAMESPACE), Permission("list", "", "pods")]
     return list(dict.fromkeys([*needed, *(right for each in plan.test_pods for right in rights_for(each.namespace))]))
+
+
+def patiently(facts: Facts, ask: Callable[[], Steps[T | ApiError]]) -> Steps[T | ApiError]:
+    """Asks until there is an answer or a refusal. It waits out an API server that is away, as the gate does."""
+    patience = GRACE
+    while isinstance(answer := (yield from ask()), ApiError) and not is_a_refusal(answer) and patience > 0:
+        yield Pause(RETRY_AFTER)
+        patience -= 0.0 if facts.unseen(NODES) else RETRY_AFTER
+    return answer
 
 
 class RightsCheck(Effect):
@@ -60,10 +73,7 @@ class RightsCheck(Effect):
         return {EVERYONE} if self.is_prepared else set()
 
     def _ask(self) -> Steps[None]:
-        patience = GRACE  # it does not run out while the whole API server is away, which the gate rides out
-        while isinstance(denied := (yield from lacking(RIGHTS, self._needed)), ApiError) and patience > 0:
-            yield Pause(RETRY_AFTER)
-            patience -= 0.0 if self.facts.unseen(NODES) else RETRY_AFTER
+        denied = yield from patiently(self.facts, lambda: lacking(RIGHTS, self._needed))
         self._has_ended = True
         if isinstance(denied, ApiError):
             raise Halt("create selfsubjectaccessreviews", denied)

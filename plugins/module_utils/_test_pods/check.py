@@ -38,7 +38,7 @@ class Progress(NamedTuple):
     succeeded: int = 0
     pod: str = ""  # the name of the one that has yet to succeed; empty once all have
     state: str = ""  # what it does or did, as the end of a sentence
-    log: str = ""
+    log: str = ""  # before it has started, its last warning
     has_started: bool = False
     has_failed: bool = False
 

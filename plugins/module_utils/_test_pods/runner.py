@@ -6,27 +6,28 @@ from __future__ import annotations
 from collections.abc import Mapping
 from functools import partial
 
-from .._hold.rights import RETRY_AFTER, RIGHTS
+from .._hold.rights import RIGHTS, patiently
 from .._model.errors import ApiError, InputError
 from .._model.masking.text import mask_text
 from .._model.messages import Replied, Request
 from .._model.nodes import boot_id
-from .._model.objects import Obj, condition, is_terminating, mapping, number, text
+from .._model.objects import Obj, condition, dicts, is_terminating, mapping, number, text
 from .._model.plan import CLUSTER, UsersPod
-from .._model.pods import statuses
+from .._model.pods import event_time, statuses
 from .._model.text import masked_line, printable
 from .._model.verdict import Verdict
 from .._rules.conversations import Conversations, Pause, Steps, json_of
 from .._rules.effect import EVERYONE, Effect, Surroundings
 from .._rules.registry import CHECKS, Scope
 from .._rules.workspace import PodUse, Workspace, is_a_refusal
+from .._state.permissions import Halt
 from .check import CHECK, Progress
 from .manifests import pod_for
 
 USERS_PODS = PodUse(CHECK, "nodegate-test")
 FIRST_PAUSE, LONGEST_PAUSE = 5.0, 120.0  # between two tries of a pod that fails
 LOG_LINES, LONGEST_LOG = 20, 4000
-FIRST_LOG_AFTER = 3.0  # of a pod that goes on running; it is read again whenever its age has doubled
+FIRST_LOG_AFTER = 3.0  # or the events of a pod that does not start; they are read again whenever its age has doubled
 _BEING_SET_UP = ("", "ContainerCreating", "PodInitializing")
 
 
@@ -98,12 +99,11 @@ class UsersPodRunner(Effect):
     def _try_admission(self) -> Steps[None]:
         """The API server knows best what a valid pod is."""
         for test in self._tests:
-            while isinstance(error := (yield from self._start(test, "any-node", dry_run=True)), ApiError):
-                if "does not support dry run" in error.message:
-                    break
-                if is_a_refusal(error):
-                    raise InputError(f"test_pods: the cluster refuses {test.name}: {masked_line(error.message, 700)}")
-                yield Pause(RETRY_AFTER)
+            error = yield from patiently(self.facts, partial(self._start, test, "any-node", dry_run=True))
+            if isinstance(error, ApiError) and "does not support dry run" not in error.message:
+                if not is_a_refusal(error):
+                    raise Halt("create pods", error)
+                raise InputError(f"test_pods: the cluster refuses {test.name}: {masked_line(error.message, 700)}")
         self._are_admitted = True
         self._changed.add(EVERYONE)
 
@@ -149,12 +149,15 @@ class UsersPodRunner(Effect):
                 failed, _ = min(failures, key=lambda pair: pair[1], default=({}, False))
                 log = yield from self._log(name, path, failed or _first_started(pod))
                 return progress._replace(state=_how_it_failed(pod, failed), log=log, has_failed=True)
-            if progress.has_started and age >= log_due:
-                log_due = 2 * age
-                progress = progress._replace(log=(yield from self._log(name, path, _first_started(pod))))
+            if age >= log_due:
+                log_due, running = 2 * age, _first_started(pod)
+                said = yield from self._log(name, path, running) if running else self._last_warning(name, path)
+                progress = progress._replace(log=said)
             stuck = _why_it_cannot_start(pod)
             state = stuck or ("has not ended" if progress.has_started else "has not started")
-            self._record(name, progress._replace(state=state, has_failed=bool(stuck)))
+            self._record(
+                name, progress._replace(state=state, log="" if stuck else progress.log, has_failed=bool(stuck))
+            )
 
     def _log(self, name: str, path: str, status: Obj) -> Steps[str]:
         """Its end, or else the container's termination message."""
@@ -165,6 +168,14 @@ class UsersPodRunner(Effect):
             log = replied.body.decode(errors="replace")
         said = printable(mask_text(log.strip() or text(status, "state", "terminated", "message")))
         return "\n".join(line for line in said[-LONGEST_LOG:].splitlines() if line.strip())
+
+    def _last_warning(self, name: str, path: str) -> Steps[str]:
+        """Only an event tells of a volume that does not mount, or of a sandbox that cannot be made."""
+        namespace, _, pod = path.rpartition("/pods/")
+        query = {"fieldSelector": f"involvedObject.name={pod},type=Warning"}
+        (replied,) = yield [Request(CHECK, name, f"{namespace}/events", query=query)]
+        last = max(dicts(json_of(replied), "items"), key=event_time, default={})
+        return masked_line(text(last, "message"), LONGEST_LOG)
 
     def _record(self, name: str, progress: Progress) -> None:
         """A failure stands while the same pod is tried again."""
