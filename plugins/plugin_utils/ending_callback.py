@@ -28,7 +28,7 @@ from .variables import PLAYBOOK, plain
 _OURS = "nodegate.scaleup."
 _COLLECTION = Path(__file__).resolve().parents[2]
 _WITH_THEIR_OWN_TABLE = ("audit", "budget")
-MOST_REPORTS = 3
+MOST_REPORTS = MOST_TROUBLES = 3
 
 
 class _Playbook(NamedTuple):
@@ -121,7 +121,7 @@ def _end(playbook: _Playbook, failed: list[str]) -> None:
         file.remove()
     elif failed:
         first = Result.from_dict(dict(ending.failure_of(failed[0])))
-        file.write(replace(first, msg=f"{some(failed)}: {troubles[failed[0]]}", passed=False), troubles)
+        file.write(replace(first, msg=_headline(failed, troubles), passed=False), troubles)
     else:
         file.write(Result("passed", True), ending.troubles((), ""))
     if has_own_table:
@@ -132,6 +132,13 @@ def _end(playbook: _Playbook, failed: list[str]) -> None:
         results = {host: state.result or {} for host, state in ending.hosts.items()}
         lines += next_command(context.CLIARGS, started, results, [host for host in troubles if troubles[host]])
     terminal.show("\n".join(lines))
+
+
+def _headline(failed: list[str], troubles: Mapping[str, str]) -> str:
+    hosts_with: dict[str, list[str]] = {}
+    for host in failed:
+        hosts_with.setdefault(troubles[host], []).append(host)
+    return "; ".join(f"{some(hosts)}: {trouble}" for trouble, hosts in list(hosts_with.items())[:MOST_TROUBLES])
 
 
 def _name(task: Any) -> str:

@@ -16,7 +16,7 @@ from .._model.objects import Obj, dicts, mapping, text, texts
 from .._model.plan import CLUSTER
 from .._model.streams import VERSIONS
 from .._rules.conversations import Conversations, Pause, Steps, json_of
-from .._rules.effect import EVERYONE, Effect, Surroundings
+from .._rules.effect import EVERYONE, Effect, EffectContext
 from .._rules.registry import Right
 
 CLUSTER_NETWORK = "cluster network"
@@ -59,8 +59,8 @@ def is_still_to_be_read(facts: Facts) -> bool:
 class ClusterNetworkReader(Effect):
     purposes = (CLUSTER_NETWORK,)
 
-    def __init__(self, around: Surroundings) -> None:
-        super().__init__(around)
+    def __init__(self, context: EffectContext) -> None:
+        super().__init__(context)
         self._reading = Conversations(self.source)
 
     @property

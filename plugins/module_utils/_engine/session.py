@@ -17,7 +17,7 @@ from .._rulebook.diagnose import find
 from .._rulebook.effects import EFFECTS
 from .._rulebook.rulebook import judge
 from .._rules.case import Case, RunState
-from .._rules.effect import Surroundings
+from .._rules.effect import EffectContext
 from .._rules.registry import On
 from .._state.permissions import Halt
 from .._state.timeline import Timeline
@@ -34,9 +34,9 @@ class Session:
         self.facts.is_one_look = not waits
         self.approver = Approver(source, self.facts, self.observer.permissions, plan, timeline, dry_run=not waits)
         self.subjects = Subjects(self.facts, plan, self.approver)
-        around = Surroundings(source, self.facts, plan, self.observer.permissions, waits)
-        self.holder = Holder(around)
-        self.effects = [self.holder, *(effect(around) for effect in EFFECTS)] if source.is_live else []
+        context = EffectContext(source, self.facts, plan, self.observer.permissions, waits)
+        self.holder = Holder(context)
+        self.effects = [self.holder, *(effect(context) for effect in EFFECTS)] if source.is_live else []
         self.investigator = Investigator(source, self.facts, plan, timeline, limits)
         self.verdicts: dict[str, Mapping[str, Verdict]] = {}  # of each subject, once the run has ended
         self.halt: Halt | None = None

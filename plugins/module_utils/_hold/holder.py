@@ -20,7 +20,7 @@ from .._model.streams import NODES
 from .._model.text import masked_line
 from .._model.verdict import Verdict
 from .._rules.conversations import Conversations, Pause, Steps, json_of, run_to_its_end
-from .._rules.effect import Effect, Surroundings
+from .._rules.effect import Effect, EffectContext
 from .._state.permissions import Halt
 from .check import HOLDING
 from .held_node import HeldNode, Standing
@@ -40,8 +40,8 @@ _REQUEST = "patch nodes"
 class Holder(Effect):
     purposes = (HOLDING,)
 
-    def __init__(self, around: Surroundings) -> None:
-        super().__init__(around)
+    def __init__(self, context: EffectContext) -> None:
+        super().__init__(context)
         self.nodes: dict[str, HeldNode] = {}
         self.announce: Callable[[str, str, str], None] = lambda name, what, detail: None
         self._conversations = Conversations(self.source)

@@ -14,7 +14,7 @@ from .._model.plan import CLUSTER, Plan
 from .._model.streams import NODES
 from .._rules.access_review import lacking
 from .._rules.conversations import Conversations, Pause, Steps
-from .._rules.effect import EVERYONE, Effect, Surroundings
+from .._rules.effect import EVERYONE, Effect, EffectContext
 from .._rules.registry import Role
 from .._rules.workspace import is_a_refusal, rights_for
 from .._state.permissions import GRACE, Halt
@@ -44,8 +44,8 @@ def patiently(facts: Facts, ask: Callable[[], Steps[T | ApiError]]) -> Steps[T |
 class RightsCheck(Effect):
     purposes = (RIGHTS,)
 
-    def __init__(self, around: Surroundings) -> None:
-        super().__init__(around)
+    def __init__(self, context: EffectContext) -> None:
+        super().__init__(context)
         self._needed = needed_rights(self.plan)
         self._conversations = Conversations(self.source)
         self._has_begun = self._has_ended = False

@@ -11,9 +11,9 @@ from .._hold.outcome import conclude_check_mode, conclude_wait
 from .._model.messages import Source
 from .._model.plan import Plan
 from .._model.result import Ending, Result
-from .ahead import WritingAhead, how_far
 from .context import Job
 from .options.planning import plan_for
+from .write_ahead import WritingAhead, how_far
 
 
 def run(job: Job) -> Result:

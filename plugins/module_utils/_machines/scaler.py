@@ -12,7 +12,7 @@ from .._model.objects import text
 from .._model.plan import Plan
 from .._model.streams import NODES
 from .._rules.conversations import Conversations, Pause, Steps
-from .._rules.effect import Effect, Surroundings
+from .._rules.effect import Effect, EffectContext
 from .._rules.registry import Right, Role
 from .._state.permissions import Halt
 from .sets import SET_PREFIX, refuse_wrong_sets
@@ -30,8 +30,8 @@ def scalings(facts: Facts, plan: Plan) -> list[str]:
 class Scaler(Effect):
     purposes = (SCALING,)
 
-    def __init__(self, around: Surroundings) -> None:
-        super().__init__(around)
+    def __init__(self, context: EffectContext) -> None:
+        super().__init__(context)
         self._scaling = Conversations(self.source)
         self._has_begun = False
 

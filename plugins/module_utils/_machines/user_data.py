@@ -9,7 +9,7 @@ from .._model.facts import Answer
 from .._model.kinds import segment
 from .._model.machines import MACHINE_API, machine_of, phase_of
 from .._model.messages import Replied, Request
-from .._rules.effect import Effect, Surroundings
+from .._rules.effect import Effect, EffectContext
 from .provider import user_data_secret
 
 USER_DATA = "user data"  # the question whether a Secret exists; without the right to ask, it has no answer
@@ -20,8 +20,8 @@ _EVERY = 60.0
 class UserDataAsker(Effect):
     purposes = (USER_DATA,)
 
-    def __init__(self, around: Surroundings) -> None:
-        super().__init__(around)
+    def __init__(self, context: EffectContext) -> None:
+        super().__init__(context)
         self._due: dict[str, float] = {}  # by the Secret's name
         self._open: set[str] = set()
 

@@ -28,7 +28,21 @@ from .._model.facts import Facts
 from .._model.plan import CLUSTER, Plan
 from .._model.streams import API_ENDPOINTS, API_SERVICE, CSRS, LEASES, NODES, VERSIONS, Stream, Use
 from .._model.verdict import Verdict
-from .._rules.registry import CAUSES, CHECKS, REFINEMENTS, RULES, Cause, Check, Needs, On, Right, Role, Scope, Trigger
+from .._rules.registry import (
+    CAUSES,
+    CHECKS,
+    REFINEMENTS,
+    RULES,
+    Cause,
+    Check,
+    Needs,
+    On,
+    Right,
+    Role,
+    Scope,
+    Streams,
+    Trigger,
+)
 from .._test_pods import check as test_pods_check
 from .._traffic import check
 
@@ -70,13 +84,21 @@ def all_needs() -> tuple[Needs, ...]:
 
 def wanted_streams(facts: Facts, plan: Plan, *occasions: Trigger) -> dict[Stream, Use]:
     """The lists and watches of a run. Of two uses of one stream, the greater counts."""
-    needed = list(_needs_of_run(plan, occasions))
     wanted: dict[Stream, Use] = {}
+    for entry, use in facts.memo(("declared streams", occasions), (), lambda: _declared_streams(plan, occasions)):
+        for stream in [entry] if isinstance(entry, Stream) else entry.find(facts, plan):
+            wanted.setdefault(stream, use)
+    return wanted
+
+
+def _declared_streams(plan: Plan, occasions: tuple[Trigger, ...]) -> list[tuple[Stream | Streams, Use]]:
+    """Each once, with the greatest uses first."""
+    needed = list(_needs_of_run(plan, occasions))
+    found: dict[Stream | Streams, Use] = {}
     for use in (Use.VITAL, Use.HELPFUL, Use.ONCE):
         for entry in (entry for needs in needed for entry in getattr(needs, use.value)):
-            for stream in [entry] if isinstance(entry, Stream) else entry.find(facts, plan):
-                wanted.setdefault(stream, use)
-    return wanted
+            found.setdefault(entry, use)
+    return list(found.items())
 
 
 def _needs_of_run(plan: Plan, occasions: tuple[Trigger, ...]) -> Iterator[Needs]:

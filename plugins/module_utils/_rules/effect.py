@@ -18,7 +18,7 @@ EVERYONE = "*"  # among the nodes that a change concerns
 FRESH_FOR = 1.0
 
 
-class Surroundings(NamedTuple):
+class EffectContext(NamedTuple):
     source: Source
     facts: Store
     plan: Plan
@@ -31,8 +31,8 @@ class Effect:
 
     purposes: tuple[str, ...] = ()  # of the requests whose replies it takes
 
-    def __init__(self, around: Surroundings) -> None:
-        self.source, self.facts, self.plan, self.permissions, self.waits = around
+    def __init__(self, context: EffectContext) -> None:
+        self.source, self.facts, self.plan, self.permissions, self.waits = context
 
     @property
     def next_due(self) -> float:

@@ -17,7 +17,7 @@ from .._model.pods import event_time, statuses
 from .._model.text import masked_line, printable
 from .._model.verdict import Verdict
 from .._rules.conversations import Conversations, Pause, Steps, json_of
-from .._rules.effect import EVERYONE, Effect, Surroundings
+from .._rules.effect import EVERYONE, Effect, EffectContext
 from .._rules.registry import CHECKS, Scope
 from .._rules.workspace import PodUse, Workspace, is_a_refusal
 from .._state.permissions import Halt
@@ -34,8 +34,8 @@ _BEING_SET_UP = ("", "ContainerCreating", "PodInitializing")
 class UsersPodRunner(Effect):
     purposes = (CHECK,)
 
-    def __init__(self, around: Surroundings) -> None:
-        super().__init__(around)
+    def __init__(self, context: EffectContext) -> None:
+        super().__init__(context)
         self._tests = self.plan.test_pods if self.waits else ()
         self._workspaces = {each.namespace: Workspace(self.source, USERS_PODS, each.namespace) for each in self._tests}
         self._conversations = Conversations(self.source)

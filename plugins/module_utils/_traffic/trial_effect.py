@@ -16,7 +16,7 @@ from .._model.nodes import boot_id
 from .._model.objects import Obj, is_true, mapping, number, text
 from .._model.verdict import Verdict
 from .._rules.conversations import Conversations, Steps, json_of
-from .._rules.effect import Effect, Surroundings
+from .._rules.effect import Effect, EffectContext
 from .losses import Loss
 from .trial import Trial
 
@@ -38,8 +38,8 @@ class _Tried:
 class TrialEffect(Effect):
     """Has one conversation with each node, under the node's name."""
 
-    def __init__(self, around: Surroundings) -> None:
-        super().__init__(around)
+    def __init__(self, context: EffectContext) -> None:
+        super().__init__(context)
         self.question = self.purposes[0]
         self.conversations = Conversations(self.source)
         self._nodes: dict[str, _Tried] = {}

@@ -13,7 +13,7 @@ from ..._model.messages import Replied, Request
 from ..._model.nodes import boot_id, has_fresh_lease, lease_duration
 from ..._model.objects import text
 from ..._model.verdict import Verdict
-from ..._rules.effect import EVERYONE, FRESH_FOR, Effect, Surroundings
+from ..._rules.effect import EVERYONE, FRESH_FOR, Effect, EffectContext
 from .serving import has_just_bootstrapped, newest_serving_csr
 
 _ASK_WHILE_DENIED_EVERY = 10.0  # one kubelet, since a restarting API server refuses for a while too
@@ -41,8 +41,8 @@ class Schedule:
 class KubeletProber(Effect):
     purposes = (KUBELET,)
 
-    def __init__(self, around: Surroundings) -> None:
-        super().__init__(around)
+    def __init__(self, context: EffectContext) -> None:
+        super().__init__(context)
         self._schedules: dict[str, Schedule] = {}
         self._allowance, self._allowance_at = 16.0, 0.0
         self._sent = 0

@@ -22,7 +22,7 @@ STATES = {
     "degraded": ("operator Degraded or unavailable", "#c9302c"),
     "flapping": ("flapping", "#402060"),
 }
-SPARE_COLOURS = ("#5f6b7a", "#264f9c", "#7a8b2c", "#c77d6b", "#3d5a52", "#a58fd6")
+SPARE_COLOURS = ("#5f6b7a", "#264f9c", "#7a8b2c", "#c77d6b", "#3d5a52", "#a58fd6", "#8c5a2b", "#5c8a8a")
 
 CSS = """
 body { font: 15px/1.45 system-ui, sans-serif; color: #1c2430; background: #fff; margin: 0 auto; padding: 20px;

@@ -11,7 +11,7 @@ from ..._model.messages import Replied
 from ..._model.nodes import is_control_plane
 from ..._model.objects import key_of, text
 from ..._rules.conversations import SharedResults, Steps
-from ..._rules.effect import Surroundings
+from ..._rules.effect import EffectContext
 from ..losses import TO_THE_NODE, Aspect
 from ..trial import TRAFFIC, Trial
 from ..trial_effect import TrialEffect
@@ -25,8 +25,8 @@ from .requests import FIRST_TRY, SECOND_TRY, for_no_pod, for_the_version, full, 
 class TrafficAsker(TrialEffect):
     purposes = (TRAFFIC,)
 
-    def __init__(self, around: Surroundings) -> None:
-        super().__init__(around)
+    def __init__(self, context: EffectContext) -> None:
+        super().__init__(context)
         self._replies_of_peers: SharedResults[Replied] = SharedResults(self.conversations, self.now)
 
     def applies_to(self, name: str) -> bool:

@@ -10,7 +10,7 @@ from ..._model.errors import ApiError
 from ..._model.gaps import Gap
 from ..._rules.access_review import lacking
 from ..._rules.conversations import Pause, SharedResults, Steps, Until
-from ..._rules.effect import FRESH_FOR, Surroundings
+from ..._rules.effect import FRESH_FOR, EffectContext
 from ..._rules.workspace import Workspace, rights_for
 from ..._state.permissions import Halt
 from ..asking.questions import pod_streams
@@ -29,8 +29,8 @@ FIRST_CONTROLS = 2  # the other peers get a pod only where these share the loss
 class ProbePods(TrialEffect):
     purposes = (PROBE,)
 
-    def __init__(self, around: Surroundings) -> None:
-        super().__init__(around)
+    def __init__(self, context: EffectContext) -> None:
+        super().__init__(context)
         wanted = self.plan.probe_pod
         self._is_required = bool(wanted and wanted.is_required)
         self._namespace = wanted.namespace if wanted else ""
