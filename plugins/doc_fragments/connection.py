@@ -13,6 +13,9 @@ options:
       - A path, a list of paths to merge as kubectl does, or the kubeconfig itself as a dict.
         A file on the controller may be vault-encrypted. It is never rewritten. Defaults to
         E(K8S_AUTH_KUBECONFIG), E(KUBECONFIG), C(~/.kube/config), then the pod's service account.
+      - A C(tokenFile) is read again every 5 seconds. An exec plugin gets 30 seconds and no
+        terminal, and runs again before its token expires. Both are renewed after a 401. The
+        C(K8S_AUTH_*) variables also count in a task's C(environment).
     type: raw
   kubeconfig_content:
     description:
@@ -61,6 +64,7 @@ options:
   proxy:
     description:
       - A proxy's URL. Defaults to E(K8S_AUTH_PROXY), the kubeconfig's C(proxy-url), then E(HTTPS_PROXY).
+      - E(NO_PROXY) may hold domains and CIDRs. A SOCKS proxy needs the Python package PySocks.
     type: str
   no_proxy:
     description:

@@ -11,7 +11,7 @@ version_added: 1.0.0
 author: nodegate.scaleup maintainers (!UNKNOWN)
 description:
   - Reads earlier reports, gives the median, 95th percentile and worst of each phase of a join, and recommends
-    C(timeout) and C(stall_timeout).
+    C(timeout) and C(stall_timeout). It also says which phase has grown slower, and since when.
   - With no reports yet, it estimates from the timestamps of a live cluster.
 attributes:
   check_mode:
@@ -35,6 +35,10 @@ options:
   replay:
     description:
       - Budgets to replay under. What an entry leaves out stays as each run had it.
+      - A join that was given up on is C(unknown) under a budget that outlasts its recording.
+        A node that had passed is taken to have stayed usable. For an estimate, C(timeout) is
+        held against the total plus C(stable_for), and C(stall_timeout) against the longest
+        time with no pull, new pod or pod turning Ready.
     type: list
     elements: dict
     default: []
@@ -55,6 +59,8 @@ options:
   min_runs:
     description:
       - With fewer runs than this, no budget is recommended.
+      - A recommendation is rounded up to a minute. Its C(timeout) is at least two minutes,
+        and its C(stall_timeout) at least one.
     type: int
     default: 5
 """

@@ -11,7 +11,8 @@ version_added: 1.0.0
 author: nodegate.scaleup maintainers (!UNKNOWN)
 description:
   - Approves the client and serving CSRs of the named nodes and no others, then waits until each node is registered,
-    live, Ready, serving, networked, on its machine config and schedulable, and the network operator is healthy.
+    live, Ready, serving, on its machine config and schedulable, its pods run and their traffic flows, and the network
+    operator is healthy. What could not be proven is named in the verdict.
   - All nodes share one budget, and a slow node holds up no other. When it gives up it names the cause and gathers a
     bundle.
 attributes:

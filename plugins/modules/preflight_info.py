@@ -81,6 +81,8 @@ options:
       - What to check besides the libraries and the API server.
       - V(hosts) has the role C(preflight) look at each host too. It fails only on what is certain
         to stop the join, and warns of the rest.
+      - A right that only helps is a warning. So is an operator that is unhealthy only because
+        of other nodes, or that waits for a first worker.
     type: list
     elements: str
     choices: [permissions, names, operators, hosts]
@@ -95,12 +97,17 @@ options:
     description:
       - The permissions of the report's files, in octal and in quotes, such as V(0644). If left
         out, only their owner may read them; under E(ARTIFACT_DIR) the umask decides.
+      - It also takes V(644), or a symbolic mode such as C(u=rw,go=r), which starts from 0600.
+        Whoever may read the files may enter their folders.
     type: raw
     version_added: 1.1.0
   junit_cases:
     description:
       - The test cases in the JUnit file. V(checks) gives one for each check and one for the
         run, with names that never change. V(nodes) gives cases that are named after the nodes.
+      - For a wait, V(nodes) also gives each node's verdict as C(NAME stable). A failure that
+        none of its cases shows adds C(cluster run). If the whole file does not fit on the disk,
+        it holds only the run's case.
     type: list
     elements: str
     choices: [checks, nodes]

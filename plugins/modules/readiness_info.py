@@ -13,6 +13,8 @@ description:
   - One read-only look at all nodes, or at those of O(nodes) or O(selector), by the checks of
     M(nodegate.scaleup.node_gate). It also reports open CSRs, paused pools, version skew, restarts of network pods,
     failing connectivity checks and serving certificates near expiry.
+  - Where it may list Machines, an audit of a whole cluster warns of sets with too few nodes, and of Machines that have
+    had no Node for ten minutes. On OpenShift 4.18 it also names each RHEL worker, since 4.19 takes none.
   - It does not fail for an unhealthy node. A check that cannot be told is null.
 attributes:
   check_mode:
@@ -33,17 +35,27 @@ extends_documentation_fragment:
 options:
   source:
     description:
-      - Files to audit instead of a live cluster. A bundle, a must-gather, the output of C(oc
-        adm inspect) or of C(kubectl cluster-info dump), or a folder of lists such as OpenShift
-        CI's gather-extra leaves.
-      - Give the folder, a folder above it, or a tar or zip archive, which may hold another
-        archive.
+      - Files to audit instead of a live cluster. A bundle, a must-gather, an Insights archive,
+        a troubleshoot.sh bundle, the output of C(oc adm inspect), C(oc get) or C(kubectl cluster-info
+        dump), or a folder of lists such as OpenShift CI's gather-extra leaves.
+      - Give the file, its folder, a folder above it, or a tar or zip archive, which may hold
+        another archive. A zip must be stored or deflated, and not encrypted.
+      - Objects may be JSON or YAML, in UTF-8 or UTF-16, and several lists may be appended to
+        one file. Comments and C(oc)'s warnings are passed over. Files and tar archives may
+        be packed with gzip, bzip2, xz or zstd. Before Python 3.14, zstd needs C(backports.zstd).
       - Given the C(timeline.jsonl) of an earlier run, it says what today's rules make of that
-        run.
+        run's end, with that run's options except for those that you give. The folder of a failed
+        run audits as that failure.
+      - Logs are read from where each form keeps them, such as a must-gather's C(nodes/N/N_logs_kubelet.gz),
+        and gather-extra's C(pods/NS_POD_CONTAINER.log.gz) and C(nodes/N/journal.gz).
     type: path
   baseline:
     description:
       - An earlier C(report.json), or a folder of reports, against which to show what changed.
+      - Only a report of the same cluster counts, so a fleet can share one folder. A cluster
+        is known by its ID, else by its oldest Nodes' UIDs, else by its URL, else by most of
+        its node names. The newest audit of the same nodes is taken, else the newest audit,
+        else any other report.
     type: path
   fail_on:
     description:
@@ -56,6 +68,9 @@ options:
   fail_on_new:
     description:
       - Only findings that O(baseline) lacks can fail the audit.
+      - Findings are compared by code, node, subject and severity. With no baseline yet, every
+        finding is new. A check that could not be judged is never excused, nor is a finding
+        whose acceptance ran out.
     type: bool
     default: false
     version_added: 1.1.0
@@ -63,6 +78,8 @@ options:
     description:
       - Findings to live with. Such a finding is shown as accepted, and fails nothing until
         a date.
+      - Its node is still not ready. What follows from accepted nodes alone, such as a Progressing
+        network operator, is accepted with them.
     type: list
     elements: dict
     default: []
@@ -90,11 +107,18 @@ options:
   metrics_file:
     description:
       - Also write the audit to this file in Prometheus' text format. The file is replaced atomically.
+      - Its mode is 0644. The role writes it on the controller, and the module where it runs.
+        A file that cannot be written is a notice.
+      - The label C(cluster) is the inventory name of a host that has an audit to itself, and
+        else the source or the API server's URL. A run that cannot read its kubeconfig keeps
+        the label of the run before.
     type: path
     version_added: 1.1.0
   timeout:
     description:
       - The most that the look at a live cluster may take.
+      - An audit waits only where a Ready node's Lease looks old, for up to 12 seconds, since
+        a renewal tells a wrong clock from a dead kubelet.
     type: raw
     default: 60s
 """

@@ -51,7 +51,7 @@ BREAKS = [
     ("docs/findings.md", "`csr-refused`", "`csr-denied`", "finding csr-refused"),
     ("docs/known-failures.md", "`swap-enabled`", "`swap-on`", "finding swap-enabled"),
     ("docs/audit.md", "nodegate_node_check_ok", "nodegate_check", "name nodegate_node_check_ok"),
-    ("docs/gate.md", "`serving`", "`serves`", "check serving"),
+    ("docs/checks.md", "`serving`", "`serves`", "check serving"),
     ("rbac/audit.yml", "pods/log", "pods/status", "rbac/audit.yml lets nodegate-audit get core/pods/log *"),
 ]
 

@@ -60,6 +60,8 @@ ROLES = {
             "One wait for the whole batch. Only the hosts whose node failed fail, after their diagnostics are "
             "gathered.",
             "Each host is left with its own result in C(nodegate_result).",
+            "Hosts share a wait where their C(nodegate_*) variables, C(environment), C(module_defaults) and delegate "
+            "agree. A host whose own variable is wrong fails alone.",
         ],
         ("node_name", "node_addresses", "previous_boot_id", "delegate_to", "host_diagnostics"),
         "new_workers",
@@ -69,7 +71,8 @@ ROLES = {
         "preflight_info",
         [
             "It contacts the hosts only where C(nodegate_preflight_checks) has V(hosts). The result is left in "
-            "C(nodegate_preflight)."
+            "C(nodegate_preflight).",
+            "It asks each host's own cluster, and fails the hosts of a cluster together.",
         ],
         ("node_name", "delegate_to"),
         "new_workers",
@@ -84,7 +87,12 @@ ROLES = {
     ),
     "audit": Role(
         "readiness_info",
-        ["Prints a table and writes the reports. The result is left in C(nodegate_audit)."],
+        [
+            "Prints a table and writes the reports. The result is left in C(nodegate_audit).",
+            "Each host of the play stands for a cluster, and none is contacted over SSH. Hosts with the same options "
+            "share one audit and one row. Sources of files are read side by side, one for each CPU. Under C(serial), "
+            "each batch ends on the table so far.",
+        ],
         ("delegate_to", "hosts"),
         "localhost",
         {"nodegate_fail_on": "warning"},

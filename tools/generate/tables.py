@@ -14,8 +14,7 @@ from .text import replace_between
 
 # For each page, the function behind each NAME.
 TABLES = {
-    "docs/gate.md": {"checks": rules.checks},
-    "docs/proof.md": {"gaps": rules.gaps},
+    "docs/checks.md": {"checks": rules.checks, "gaps": rules.gaps},
     "docs/findings.md": {"findings": rules.findings},
     "docs/known-failures.md": {"known-failures": known_failures.tables},
 }

@@ -22,6 +22,8 @@ knows nothing can still be claimed, unless a Machine, `addresses` or `new_nodes.
 This holds only if we judge what will be signed, by facts that we saw. `_model/pkcs10.py` allows a request only one
 shape. `approver.py` approves nothing while a fact that a refusal reads is unseen, and sends back the very version of
 the CSR that was judged.
+
+`spec.expirationSeconds` is not judged, since it can only shorten a certificate's life.
 """
 
 from __future__ import annotations

@@ -1,5 +1,11 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""Joins that no gate watched, read from the times that a cluster's own objects hold."""
+"""Joins that no gate watched, read from the times that a cluster's own objects hold.
+
+The CSR milestones come from the host's last CSRs, `registered` from the Node's creation, `ready` from the last change
+of its Ready condition, `network` from the last network pod to turn Ready, and `machine_config` from the first NodeDone
+event. `usable` is the latest of them. Kubernetes removes a CSR an hour after its issue, and the join then starts at
+`registered`.
+"""
 
 from __future__ import annotations
 

@@ -6,6 +6,10 @@ attributes, Microsoft's included, while Kubernetes signs what PKCS#9's holds. So
 writes is allowed, which leaves nothing to interpret:
 
     version, subject, public key, [ extensionRequest { subjectAltName { DNS names and IP addresses } } ]
+
+The PEM text is one CERTIFICATE REQUEST block with nothing around it. The key is ECDSA on P-256, P-384 or P-521, RSA
+from 2048 bits, Ed25519, or ML-DSA where `cryptography` can verify it. tests/integration/test_signer.py has a real
+signer sign requests of this shape, and compares each certificate with what was read here.
 """
 
 from __future__ import annotations

@@ -1,5 +1,9 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""The timeline: one JSON object a line, written as things happen so that it survives a kill."""
+"""The timeline: one JSON object a line, written as things happen so that it survives a kill.
+
+docs/evidence.md lists the records. The events SuccessfulCreate, Scheduled, Created and Started are left out, so only
+the bundle has them.
+"""
 
 from __future__ import annotations
 

@@ -6,6 +6,9 @@ argument_specs:
     version_added: 1.0.0
     description:
       - Prints a table and writes the reports. The result is left in C(nodegate_audit).
+      - Each host of the play stands for a cluster, and none is contacted over SSH. Hosts with
+        the same options share one audit and one row. Sources of files are read side by side,
+        one for each CPU. Under C(serial), each batch ends on the table so far.
       - Every option of M(nodegate.scaleup.readiness_info) is a variable C(nodegate_<option>),
         credentials and the proxy included.
     author: nodegate.scaleup maintainers
@@ -73,6 +76,8 @@ argument_specs:
         description:
           - The permissions of the report's files, in octal and in quotes, such as V(0644).
             If left out, only their owner may read them; under E(ARTIFACT_DIR) the umask decides.
+          - It also takes V(644), or a symbolic mode such as C(u=rw,go=r), which starts from
+            0600. Whoever may read the files may enter their folders.
         type: raw
         version_added: 1.1.0
       nodegate_junit_cases:
@@ -80,6 +85,9 @@ argument_specs:
           - The test cases in the JUnit file. V(checks) gives one for each check and one for
             the run, with names that never change. V(nodes) gives cases that are named after
             the nodes.
+          - For a wait, V(nodes) also gives each node's verdict as C(NAME stable). A failure
+            that none of its cases shows adds C(cluster run). If the whole file does not fit
+            on the disk, it holds only the run's case.
           - Defaults to V([checks, nodes]).
         type: list
         elements: str
@@ -102,6 +110,9 @@ argument_specs:
       nodegate_require:
         description:
           - More checks, of your own.
+          - Unlike in plain JMESPath, the number 0 and the text C(False) are false. It costs
+            one more watch for each node. In a bundle, a query sees only those fields of a pod
+            that the bundle keeps.
           - A list of dicts with C(name) and C(query).
         type: raw
       nodegate_known_failures:
@@ -131,12 +142,19 @@ argument_specs:
             of dicts with C(name) and, if you like, C(replicas). Or one text such as V(workers-a=3,workers-b).
           - A module that waits first scales the set up to C(replicas), and refuses a lower
             number than the set has.
+          - A set is scaled once. If an autoscaler then takes it below C(replicas), the run
+            fails with C(machineset-short).
+          - In the result, a Machine that never asked to join has the Machine's name, and a
+            set that lacks Machines is C(machineset/NAME). To learn whether a silent Machine's
+            user data exists, the user needs C(get) on that Secret, which none of our ClusterRoles
+            grants. Only its metadata is requested.
         type: raw
         version_added: 2.0.0
       nodegate_nodes_config:
         description:
           - The C(nodes-config.yaml) of C(oc adm node-image create). Its hosts count as C(nodegate_nodes),
             each pinned to the static addresses that the file gives it.
+          - It may also be the file's folder.
         type: path
         version_added: 2.0.0
       nodegate_daemonsets:
@@ -167,17 +185,27 @@ argument_specs:
         elements: str
       nodegate_source:
         description:
-          - Files to audit instead of a live cluster. A bundle, a must-gather, the output of
-            C(oc adm inspect) or of C(kubectl cluster-info dump), or a folder of lists such
-            as OpenShift CI's gather-extra leaves.
-          - Give the folder, a folder above it, or a tar or zip archive, which may hold another
-            archive.
+          - Files to audit instead of a live cluster. A bundle, a must-gather, an Insights archive,
+            a troubleshoot.sh bundle, the output of C(oc adm inspect), C(oc get) or C(kubectl
+            cluster-info dump), or a folder of lists such as OpenShift CI's gather-extra leaves.
+          - Give the file, its folder, a folder above it, or a tar or zip archive, which may
+            hold another archive. A zip must be stored or deflated, and not encrypted.
+          - Objects may be JSON or YAML, in UTF-8 or UTF-16, and several lists may be appended
+            to one file. Comments and C(oc)'s warnings are passed over. Files and tar archives
+            may be packed with gzip, bzip2, xz or zstd. Before Python 3.14, zstd needs C(backports.zstd).
           - Given the C(timeline.jsonl) of an earlier run, it says what today's rules make of
-            that run.
+            that run's end, with that run's options except for those that you give. The folder
+            of a failed run audits as that failure.
+          - Logs are read from where each form keeps them, such as a must-gather's C(nodes/N/N_logs_kubelet.gz),
+            and gather-extra's C(pods/NS_POD_CONTAINER.log.gz) and C(nodes/N/journal.gz).
         type: path
       nodegate_baseline:
         description:
           - An earlier C(report.json), or a folder of reports, against which to show what changed.
+          - Only a report of the same cluster counts, so a fleet can share one folder. A cluster
+            is known by its ID, else by its oldest Nodes' UIDs, else by its URL, else by most
+            of its node names. The newest audit of the same nodes is taken, else the newest
+            audit, else any other report.
         type: path
       nodegate_fail_on:
         description:
@@ -190,6 +218,9 @@ argument_specs:
       nodegate_fail_on_new:
         description:
           - Only findings that C(nodegate_baseline) lacks can fail the audit.
+          - Findings are compared by code, node, subject and severity. With no baseline yet,
+            every finding is new. A check that could not be judged is never excused, nor is
+            a finding whose acceptance ran out.
           - Defaults to V(false).
         type: bool
         version_added: 1.1.0
@@ -197,6 +228,8 @@ argument_specs:
         description:
           - Findings to live with. Such a finding is shown as accepted, and fails nothing until
             a date.
+          - Its node is still not ready. What follows from accepted nodes alone, such as a Progressing
+            network operator, is accepted with them.
           - A list of dicts with C(code), C(node), C(reason) and C(until).
           - Defaults to V([]).
         type: raw
@@ -205,11 +238,18 @@ argument_specs:
         description:
           - Also write the audit to this file in Prometheus' text format. The file is replaced
             atomically.
+          - Its mode is 0644. The role writes it on the controller, and the module where it
+            runs. A file that cannot be written is a notice.
+          - The label C(cluster) is the inventory name of a host that has an audit to itself,
+            and else the source or the API server's URL. A run that cannot read its kubeconfig
+            keeps the label of the run before.
         type: path
         version_added: 1.1.0
       nodegate_timeout:
         description:
           - The most that the look at a live cluster may take.
+          - An audit waits only where a Ready node's Lease looks old, for up to 12 seconds,
+            since a renewal tells a wrong clock from a dead kubelet.
           - Defaults to V(60s).
         type: raw
     examples: |

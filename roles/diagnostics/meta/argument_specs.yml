@@ -72,6 +72,8 @@ argument_specs:
         description:
           - The permissions of the report's files, in octal and in quotes, such as V(0644).
             If left out, only their owner may read them; under E(ARTIFACT_DIR) the umask decides.
+          - It also takes V(644), or a symbolic mode such as C(u=rw,go=r), which starts from
+            0600. Whoever may read the files may enter their folders.
         type: raw
         version_added: 1.1.0
       nodegate_junit_cases:
@@ -79,6 +81,9 @@ argument_specs:
           - The test cases in the JUnit file. V(checks) gives one for each check and one for
             the run, with names that never change. V(nodes) gives cases that are named after
             the nodes.
+          - For a wait, V(nodes) also gives each node's verdict as C(NAME stable). A failure
+            that none of its cases shows adds C(cluster run). If the whole file does not fit
+            on the disk, it holds only the run's case.
           - Defaults to V([checks, nodes]).
         type: list
         elements: str
@@ -87,6 +92,7 @@ argument_specs:
       nodegate_bundle_timeout:
         description:
           - The bundle's own budget.
+          - If the API server is gone, the bundle holds the last state that was seen.
           - Defaults to V(60s).
         type: raw
       nodegate_bundle_max_mb:
@@ -120,12 +126,19 @@ argument_specs:
             of dicts with C(name) and, if you like, C(replicas). Or one text such as V(workers-a=3,workers-b).
           - A module that waits first scales the set up to C(replicas), and refuses a lower
             number than the set has.
+          - A set is scaled once. If an autoscaler then takes it below C(replicas), the run
+            fails with C(machineset-short).
+          - In the result, a Machine that never asked to join has the Machine's name, and a
+            set that lacks Machines is C(machineset/NAME). To learn whether a silent Machine's
+            user data exists, the user needs C(get) on that Secret, which none of our ClusterRoles
+            grants. Only its metadata is requested.
         type: raw
         version_added: 2.0.0
       nodegate_nodes_config:
         description:
           - The C(nodes-config.yaml) of C(oc adm node-image create). Its hosts count as C(nodegate_nodes),
             each pinned to the static addresses that the file gives it.
+          - It may also be the file's folder.
         type: path
         version_added: 2.0.0
       nodegate_daemonsets:

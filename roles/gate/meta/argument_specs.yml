@@ -8,6 +8,8 @@ argument_specs:
       - One wait for the whole batch. Only the hosts whose node failed fail, after their diagnostics
         are gathered.
       - Each host is left with its own result in C(nodegate_result).
+      - Hosts share a wait where their C(nodegate_*) variables, C(environment), C(module_defaults)
+        and delegate agree. A host whose own variable is wrong fails alone.
       - Every option of M(nodegate.scaleup.node_gate) is a variable C(nodegate_<option>), credentials
         and the proxy included.
     author: nodegate.scaleup maintainers
@@ -88,6 +90,8 @@ argument_specs:
         description:
           - The permissions of the report's files, in octal and in quotes, such as V(0644).
             If left out, only their owner may read them; under E(ARTIFACT_DIR) the umask decides.
+          - It also takes V(644), or a symbolic mode such as C(u=rw,go=r), which starts from
+            0600. Whoever may read the files may enter their folders.
         type: raw
         version_added: 1.1.0
       nodegate_junit_cases:
@@ -95,6 +99,9 @@ argument_specs:
           - The test cases in the JUnit file. V(checks) gives one for each check and one for
             the run, with names that never change. V(nodes) gives cases that are named after
             the nodes.
+          - For a wait, V(nodes) also gives each node's verdict as C(NAME stable). A failure
+            that none of its cases shows adds C(cluster run). If the whole file does not fit
+            on the disk, it holds only the run's case.
           - Defaults to V([checks, nodes]).
         type: list
         elements: str
@@ -104,6 +111,9 @@ argument_specs:
         description:
           - The hard limit on waiting, in seconds or as a text such as V(90s), V(10 min) or
             V(1h30m). A C(nodegate_stable_for) window that is open when it strikes may finish.
+          - A node that runs into it gets the finding C(still-progressing) if nothing looks
+            wrong, and its last progress lies within five minutes and in the second half of
+            the wait.
           - Defaults to V(30m).
         type: raw
       nodegate_stall_timeout:
@@ -114,18 +124,23 @@ argument_specs:
       nodegate_stable_for:
         description:
           - All checks must hold together, unbroken, for this long.
+          - The window starts again after a reboot, a new registration, a restart of a DaemonSet's
+            pod, a new reason why a check is not proven, or a time in which the gate could not
+            see. A node that breaks after its pass, while others are awaited, must pass anew.
           - Defaults to V(30s).
         type: raw
       nodegate_observe_after:
         description:
           - After a failure, look on for up to this long and report how late the node was. It
             stays a failure.
+          - The node's CSRs are no longer approved meanwhile.
           - Defaults to V(0).
         type: raw
       nodegate_fail_fast:
         description:
           - Give up on a node once a cause that cannot heal by itself has stood for 60 seconds.
             An image pull, a slow start or an unknown cause never ends the wait early.
+          - The node's C(ended_by) is then V(stalled).
           - Defaults to V(false).
         type: bool
         version_added: 1.1.0
@@ -133,6 +148,8 @@ argument_specs:
         description:
           - Print a line for each milestone, and a status every 30 seconds. Not on a bastion
             or under C(async).
+          - With many nodes the lines are merged. The task keyword C(no_log) turns them off
+            too.
           - Defaults to V(true).
         type: bool
       nodegate_bundle:
@@ -143,6 +160,7 @@ argument_specs:
       nodegate_bundle_timeout:
         description:
           - The bundle's own budget.
+          - If the API server is gone, the bundle holds the last state that was seen.
           - Defaults to V(60s).
         type: raw
       nodegate_bundle_max_mb:
@@ -172,6 +190,9 @@ argument_specs:
       nodegate_require:
         description:
           - More checks, of your own.
+          - Unlike in plain JMESPath, the number 0 and the text C(False) are false. It costs
+            one more watch for each node. In a bundle, a query sees only those fields of a pod
+            that the bundle keeps.
           - A list of dicts with C(name) and C(query).
         type: raw
       nodegate_known_failures:
@@ -195,18 +216,26 @@ argument_specs:
             of dicts with C(name) and, if you like, C(replicas). Or one text such as V(workers-a=3,workers-b).
           - A module that waits first scales the set up to C(replicas), and refuses a lower
             number than the set has.
+          - A set is scaled once. If an autoscaler then takes it below C(replicas), the run
+            fails with C(machineset-short).
+          - In the result, a Machine that never asked to join has the Machine's name, and a
+            set that lacks Machines is C(machineset/NAME). To learn whether a silent Machine's
+            user data exists, the user needs C(get) on that Secret, which none of our ClusterRoles
+            grants. Only its metadata is requested.
         type: raw
         version_added: 2.0.0
       nodegate_nodes_config:
         description:
           - The C(nodes-config.yaml) of C(oc adm node-image create). Its hosts count as C(nodegate_nodes),
             each pinned to the static addresses that the file gives it.
+          - It may also be the file's folder.
         type: path
         version_added: 2.0.0
       nodegate_count:
         description:
           - Wait until at least this many nodes match C(nodegate_selector), old ones included.
             One if left out.
+          - The gate warns if there were enough at the start.
         type: int
       nodegate_daemonsets:
         description:
@@ -235,6 +264,10 @@ argument_specs:
           - With V(auto) it runs wherever the rights and an image are there, and else Services
             and DNS are not proven. With V(true) the node fails where it cannot be run. With
             V(false) it is never run.
+          - It meets the restricted Pod Security Standard, has no token, and tolerates every
+            taint. At most 40 start at a time. After a loss, the same pod runs on other nodes
+            for comparison.
+          - It needs no right to C(pods/exec) or C(pods/log).
           - Defaults to V(auto).
         type: raw
         version_added: 1.1.0
@@ -242,12 +275,16 @@ argument_specs:
         description:
           - The image for C(nodegate_probe_pod). Defaults to that of the node's C(network-check-target)
             pod, and is needed where there is none.
+          - Any image with C(bash) will do.
         type: str
         version_added: 1.1.0
       nodegate_probe_namespace:
         description:
           - An existing namespace for C(nodegate_probe_pod) and C(nodegate_test_pods). If left
             out, the run makes one and removes it.
+          - It must let the pod's traffic out, and on OpenShift have no node selector that the
+            node fails. What a killed run has left is removed by the next run with the same
+            value.
         type: str
         version_added: 1.1.0
       nodegate_hold:
@@ -256,6 +293,13 @@ argument_specs:
             pod, and lift that at its pass. A node that fails stays held, and one that was in
             service before the run is never held. It needs the ClusterRole C(nodegate-hold),
             as C(nodegate_release) and C(nodegate_test_pods) do.
+          - A good node does not wait for a broken one, though in a large batch it waits up
+            to a minute for the others. A node that breaks later in the run is held again. Other
+            taints are never lost.
+          - A failure's cause is in the annotation C(nodegate.scaleup/hold-cause) and in a C(NodeHeld)
+            Event, and the command to release the node is in the annotation C(nodegate.scaleup/hold).
+            The annotations stay until the node passes a gate with this option. A gate that
+            still waits for the node puts a removed taint back.
           - Defaults to V(false).
         type: bool
         version_added: 2.0.0
@@ -263,6 +307,7 @@ argument_specs:
         description:
           - Your own holds, to lift at a node's pass, as taint keys and the word V(cordon).
             They do not fail V(schedulable) meanwhile.
+          - The Machine API puts a Machine's own taints back, which fails the node with C(hold-came-back).
           - Defaults to V([]).
         type: list
         elements: str
@@ -272,6 +317,11 @@ argument_specs:
           - Pod manifests, as a list of dicts or of YAML texts. Each must succeed on the node
             before it passes, and is then removed. One that names no namespace runs where the
             probe pod does.
+          - A run takes at most 20. The API server checks each in a dry run before anything
+            is approved. They start once the node's other checks hold, and again after a reboot.
+          - The gate pins each to the node, has it tolerate every taint, and sets a deadline
+            and the restart policy C(Never). A pod whose own selector rules the node out fails
+            the node.
           - Defaults to V([]).
         type: raw
         version_added: 2.0.0
@@ -307,6 +357,13 @@ argument_specs:
           - Up to C(count) matching names that ask to join, and are no Node's yet, are treated
             as C(nodegate_nodes). Where more names are waiting than places are left, none of
             them is approved.
+          - A name keeps its place once its client CSR is approved, even if that CSR is then
+            deleted. So does a node that an earlier run left between its two CSRs. A CSR that
+            is refused, or over 16 minutes old, takes no place. A name that asks after all places
+            are taken stays pending, with the warning C(places-taken).
+          - On OpenShift the cluster's approver has 5 seconds to go first, and a name that it
+            lets in takes no place, unless this task approves no client CSRs. Elsewhere such
+            a name takes one, since kubeadm approves them all.
           - A dict with C(pattern), C(count) and C(networks).
         type: raw
         version_added: 1.1.0

@@ -7,6 +7,7 @@ argument_specs:
     description:
       - It contacts the hosts only where C(nodegate_preflight_checks) has V(hosts). The result
         is left in C(nodegate_preflight).
+      - It asks each host's own cluster, and fails the hosts of a cluster together.
       - Every option of M(nodegate.scaleup.preflight_info) is a variable C(nodegate_<option>),
         credentials and the proxy included.
     author: nodegate.scaleup maintainers
@@ -81,6 +82,9 @@ argument_specs:
       nodegate_require:
         description:
           - More checks, of your own.
+          - Unlike in plain JMESPath, the number 0 and the text C(False) are false. It costs
+            one more watch for each node. In a bundle, a query sees only those fields of a pod
+            that the bundle keeps.
           - A list of dicts with C(name) and C(query).
         type: raw
       nodegate_daemonsets:
@@ -159,6 +163,8 @@ argument_specs:
           - What to check besides the libraries and the API server.
           - V(hosts) has the role C(preflight) look at each host too. It fails only on what
             is certain to stop the join, and warns of the rest.
+          - A right that only helps is a warning. So is an operator that is unhealthy only because
+            of other nodes, or that waits for a first worker.
           - Defaults to V([permissions, names, operators]).
         type: list
         elements: str
@@ -173,6 +179,8 @@ argument_specs:
         description:
           - The permissions of the report's files, in octal and in quotes, such as V(0644).
             If left out, only their owner may read them; under E(ARTIFACT_DIR) the umask decides.
+          - It also takes V(644), or a symbolic mode such as C(u=rw,go=r), which starts from
+            0600. Whoever may read the files may enter their folders.
         type: raw
         version_added: 1.1.0
       nodegate_junit_cases:
@@ -180,6 +188,9 @@ argument_specs:
           - The test cases in the JUnit file. V(checks) gives one for each check and one for
             the run, with names that never change. V(nodes) gives cases that are named after
             the nodes.
+          - For a wait, V(nodes) also gives each node's verdict as C(NAME stable). A failure
+            that none of its cases shows adds C(cluster run). If the whole file does not fit
+            on the disk, it holds only the run's case.
           - Defaults to V([checks, nodes]).
         type: list
         elements: str

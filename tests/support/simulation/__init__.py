@@ -1,4 +1,8 @@
-"""Seeded random joins and troubles against the real engine, judged by what truly happened."""
+"""Seeded random joins and troubles against the real engine, judged by what truly happened.
+
+truth.py says what happened, and oracle.py holds the promises. A failing seed is reduced to the troubles that it needs,
+and printed as a story. To run one seed again: `python -m tests.support.simulation joins 1 --first SEED`.
+"""
 
 import traceback
 

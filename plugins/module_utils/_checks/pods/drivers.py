@@ -1,5 +1,9 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""The CSI drivers and device resources that a node's peers have, and that a DaemonSet should bring to it too."""
+"""The CSI drivers and device resources that a node's peers have, and that a DaemonSet should bring to it too.
+
+A node's drivers are read from an annotation, and its devices are the allocatable resources that have a domain. One that
+every other node of its kind has is awaited. A peer that does without it shows that it is not needed.
+"""
 
 from __future__ import annotations
 

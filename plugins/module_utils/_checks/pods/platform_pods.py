@@ -1,5 +1,9 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""The check `pods`: DaemonSets run on the node as they do on its peers, and its pods get their sandboxes."""
+"""The check `pods`: DaemonSets run on the node as they do on its peers, and its pods get their sandboxes.
+
+It never lists all pods of the cluster: only those in these DaemonSets' namespaces, and a node's other pods after a
+FailedCreatePodSandBox event.
+"""
 
 from __future__ import annotations
 

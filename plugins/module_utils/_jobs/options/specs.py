@@ -51,15 +51,28 @@ _READINESS_INFO: Spec = {
     "source": {
         "type": "path",
         "description": [
-            "Files to audit instead of a live cluster. A bundle, a must-gather, the output of C(oc adm inspect) or of "
-            "C(kubectl cluster-info dump), or a folder of lists such as OpenShift CI's gather-extra leaves.",
-            "Give the folder, a folder above it, or a tar or zip archive, which may hold another archive.",
-            "Given the C(timeline.jsonl) of an earlier run, it says what today's rules make of that run.",
+            "Files to audit instead of a live cluster. A bundle, a must-gather, an Insights archive, a "
+            "troubleshoot.sh bundle, the output of C(oc adm inspect), C(oc get) or C(kubectl cluster-info dump), or "
+            "a folder of lists such as OpenShift CI's gather-extra leaves.",
+            "Give the file, its folder, a folder above it, or a tar or zip archive, which may hold another archive. "
+            "A zip must be stored or deflated, and not encrypted.",
+            "Objects may be JSON or YAML, in UTF-8 or UTF-16, and several lists may be appended to one file. "
+            "Comments and C(oc)'s warnings are passed over. Files and tar archives may be packed with gzip, bzip2, "
+            "xz or zstd. Before Python 3.14, zstd needs C(backports.zstd).",
+            "Given the C(timeline.jsonl) of an earlier run, it says what today's rules make of that run's end, with "
+            "that run's options except for those that you give. The folder of a failed run audits as that failure.",
+            "Logs are read from where each form keeps them, such as a must-gather's C(nodes/N/N_logs_kubelet.gz), "
+            "and gather-extra's C(pods/NS_POD_CONTAINER.log.gz) and C(nodes/N/journal.gz).",
         ],
     },
     "baseline": {
         "type": "path",
-        "description": "An earlier C(report.json), or a folder of reports, against which to show what changed.",
+        "description": [
+            "An earlier C(report.json), or a folder of reports, against which to show what changed.",
+            "Only a report of the same cluster counts, so a fleet can share one folder. A cluster is known by its "
+            "ID, else by its oldest Nodes' UIDs, else by its URL, else by most of its node names. The newest audit "
+            "of the same nodes is taken, else the newest audit, else any other report.",
+        ],
     },
     "fail_on": {
         "type": "str",
@@ -73,14 +86,22 @@ _READINESS_INFO: Spec = {
         "type": "bool",
         "default": False,
         "version_added": "1.1.0",
-        "description": "Only findings that O(baseline) lacks can fail the audit.",
+        "description": [
+            "Only findings that O(baseline) lacks can fail the audit.",
+            "Findings are compared by code, node, subject and severity. With no baseline yet, every finding is new. "
+            "A check that could not be judged is never excused, nor is a finding whose acceptance ran out.",
+        ],
     },
     "accept": {
         "type": "list",
         "elements": "dict",
         "default": [],
         "version_added": "1.1.0",
-        "description": "Findings to live with. Such a finding is shown as accepted, and fails nothing until a date.",
+        "description": [
+            "Findings to live with. Such a finding is shown as accepted, and fails nothing until a date.",
+            "Its node is still not ready. What follows from accepted nodes alone, such as a Progressing network "
+            "operator, is accepted with them.",
+        ],
         "options": {
             "code": {"type": "str", "required": True, "description": "A finding code, or a glob over codes."},
             "node": {"type": "str", "description": "A node's name, or a glob. If left out, any node and the cluster."},
@@ -91,9 +112,23 @@ _READINESS_INFO: Spec = {
     "metrics_file": {
         "type": "path",
         "version_added": "1.1.0",
-        "description": "Also write the audit to this file in Prometheus' text format. The file is replaced atomically.",
+        "description": [
+            "Also write the audit to this file in Prometheus' text format. The file is replaced atomically.",
+            "Its mode is 0644. The role writes it on the controller, and the module where it runs. A file that "
+            "cannot be written is a notice.",
+            "The label C(cluster) is the inventory name of a host that has an audit to itself, and else the source "
+            "or the API server's URL. A run that cannot read its kubeconfig keeps the label of the run before.",
+        ],
     },
-    "timeout": {"type": "raw", "default": "60s", "description": "The most that the look at a live cluster may take."},
+    "timeout": {
+        "type": "raw",
+        "default": "60s",
+        "description": [
+            "The most that the look at a live cluster may take.",
+            "An audit waits only where a Ready node's Lease looks old, for up to 12 seconds, since a renewal tells a "
+            "wrong clock from a dead kubelet.",
+        ],
+    },
 }
 
 _PREFLIGHT_INFO: Spec = {
@@ -136,6 +171,8 @@ _PREFLIGHT_INFO: Spec = {
             "What to check besides the libraries and the API server.",
             "V(hosts) has the role C(preflight) look at each host too. It fails only on what is certain to stop the "
             "join, and warns of the rest.",
+            "A right that only helps is a warning. So is an operator that is unhealthy only because of other nodes, "
+            "or that waits for a first worker.",
         ],
     },
     **{name: {**option, "version_added": "1.1.0"} for name, option in GROUPS["report"].items()},
@@ -157,13 +194,27 @@ _BUDGET_INFO: Spec = {
         "elements": "dict",
         "default": [],
         "aliases": ["what_if"],
-        "description": "Budgets to replay under. What an entry leaves out stays as each run had it.",
+        "description": [
+            "Budgets to replay under. What an entry leaves out stays as each run had it.",
+            "A join that was given up on is C(unknown) under a budget that outlasts its recording. A node that had "
+            "passed is taken to have stayed usable. For an estimate, C(timeout) is held against the total plus "
+            "C(stable_for), and C(stall_timeout) against the longest time with no pull, new pod or pod turning "
+            "Ready.",
+        ],
         "options": {
             name: {"type": "raw", "description": f"The gate's C({name})."}
             for name in ("timeout", "stall_timeout", "stable_for")
         },
     },
-    "min_runs": {"type": "int", "default": 5, "description": "With fewer runs than this, no budget is recommended."},
+    "min_runs": {
+        "type": "int",
+        "default": 5,
+        "description": [
+            "With fewer runs than this, no budget is recommended.",
+            "A recommendation is rounded up to a minute. Its C(timeout) is at least two minutes, and its "
+            "C(stall_timeout) at least one.",
+        ],
+    },
 }
 
 _DEAD_NODE_DELETE: Spec = {"name": {"type": "str", "required": True, "description": "The Node's name."}}

@@ -6,6 +6,7 @@ from __future__ import annotations
 from ..._model.errors import InputError
 from ..._model.text import one_line
 
+# Lists of 500 nodes, with 17,000 pods and 100,000 events, are 0.9 GiB to read and 89 MiB once trimmed.
 MAX_READ = 4 << 30
 MAX_MEMORY = 160 << 20
 MAX_MEMORY_OF_EVENTS = 40 << 20  # past it only warnings are kept
@@ -13,7 +14,7 @@ MAX_OBJECT = 8 << 20  # etcd takes no object over 1.5 MiB, which leaves room for
 MAX_DEPTH = 100
 MAX_ALIASED_VALUES = 500_000
 MAX_LOG = 512 << 20
-MAX_MEMBERS = 500_000
+MAX_MEMBERS = 500_000  # a must-gather of 500 nodes has about 100,000
 MAX_UNPACKED = 32 << 30
 MAX_RATIO, RATIO_FROM = 200, 3 << 30
 MAX_NESTING = 3

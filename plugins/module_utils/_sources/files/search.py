@@ -1,5 +1,17 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""Finds a cluster's files in a folder, in an archive or in an archive inside those, and tells their form."""
+"""Finds a cluster's files in a folder, in an archive or in an archive inside those, and tells their form.
+
+Of several sources in one place, a must-gather or a bundle is taken before lists or a dump, and those before an inspect
+or an Insights archive. Archives inside are opened only where nothing else is found, and then the last few by name.
+
+What a form never holds leaves a check not proven:
+
+- A must-gather has no Leases before OpenShift 4.14, and often none after. Nor has a folder of lists from gather-extra.
+- A cluster-info dump has no Leases, CSRs, operators, pools or previous logs.
+- An Insights archive has no DaemonSets, healthy pods, Leases or CSRs, and no logs are read from it.
+- A bundle of an older troubleshoot.sh has no DaemonSets, Leases or CSRs.
+- Our own bundle has no connectivity checks.
+"""
 
 from __future__ import annotations
 
