@@ -89,7 +89,7 @@ def test_ready_nodes_with_broken_networks_fail_each_with_its_cause(lab, gate):
     stuck = lab.api.items(SDN_PODS, fieldSelector="spec.nodeName=stuck")[0]["metadata"]["name"]
     lab.api.delete(f"{SDN_PODS}/{stuck}", gracePeriodSeconds=1)
     result = gate(nodes="good,crash,init,pull,unready,pressure,dead,stuck", stall_timeout=4)
-    assert {name: node["msg"].split(": ")[1] for name, node in result["nodes"].items()} == {
+    assert {name: re.split("[:;] ", node["msg"])[1] for name, node in result["nodes"].items()} == {
         "good": "usable", "crash": "pod-crash-looping", "init": "pod-crash-looping", "pull": "image-pull-failing",
         "unready": "pod-not-ready", "pressure": "node-pressure", "dead": "heartbeat-stale",
         "stuck": "pod-stuck-terminating",
@@ -144,7 +144,7 @@ def test_without_watch_and_proxy_rights_it_polls_and_warns(lab, gate):
     run = waiting.finish()
     assert run.result["passed"]
     assert "nodes/proxy" in run.result["notices"][0]
-    assert "[WARNING]: w1: serving is judged from CSRs" in run.output
+    assert "[WARNING]: w1: `serving` is not proven: no right to nodes/proxy" in run.output
 
 
 def test_on_plain_kubernetes_no_right_to_openshift_is_needed(lab, gate):

@@ -28,7 +28,7 @@ class Subjects:
             return [*plan.nodes, *self._places.assign()]
         if plan.selector is None:
             return list(plan.nodes) or [CLUSTER]
-        names = list(facts.for_each_node("selected", (), lambda name: plan.selects(facts.node(name))))
+        names = sorted(facts.for_each_node("selected", (), lambda name: plan.selects(facts.node(name))))
         if len(names) > MAX_NODES:
             raise InputError(
                 f"{len(names)} nodes are selected, and one run takes at most {MAX_NODES}; narrow `selector`"

@@ -139,7 +139,8 @@ def run_to_its_end(source: Source, steps: Steps[T]) -> T:
     try:
         requests = next(steps)
         while True:
-            assert isinstance(requests, list)
+            if not isinstance(requests, list):
+                raise TypeError("a conversation that is run to its end cannot wait")
             requests = steps.send([source.send_and_wait(request) for request in requests])
     except StopIteration as ended:
         result: T = ended.value
