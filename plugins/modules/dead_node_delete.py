@@ -35,7 +35,8 @@ EXAMPLES = r"""
 - name: Delete the host's dead Node
   nodegate.scaleup.dead_node_delete:
     from_variables: true
-    name: worker-3.example.com
+    name: worker-9.example.com
+  delegate_to: localhost
 """
 
 RETURN = r"""
