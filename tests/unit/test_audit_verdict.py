@@ -12,9 +12,13 @@ from plugins.module_utils._audit.terminal import Command, table
 from tests.support import gathered
 from tests.support import objects as make
 from tests.support.hosts import Host
+from tests.support.machines import MachineWorld
+from tests.support.node_api import NodeApi
 from tests.support.reports import run_module, write_run
 from tests.support.results import codes
 from tests.support.world import World
+
+from .test_test_pods import FAILED, Pods, manifest
 
 BROKEN = gathered.must_gather()  # its node `bad` has a crash loop, which keeps the network operator Progressing
 HEALTHY = {
@@ -128,21 +132,56 @@ def test_what_a_failed_gate_left_audits_as_that_failure(tmp_path, part):
     assert (result["outcome"], result["findings"][0]["node"], codes(result)) == ("failed", "w1", ["csr-never-filed"])
 
 
-@pytest.mark.parametrize(
-    "options",
-    [
-        {"nodes": [{"name": "w1", "previous_boot_id": "boot-1"}]},
-        {"nodes": "w1", "daemonsets": "gpu/driver"},
-        {"selector": "node-role.kubernetes.io/worker", "count": 2},
-    ],
-)
-def test_a_failed_gates_folder_is_held_to_what_that_gate_asked(tmp_path, options):
+ASKED_BY_A_WAIT = {
+    "a reboot": {"nodes": [{"name": "w1", "previous_boot_id": "boot-1"}]},
+    "a DaemonSet": {"nodes": "w1", "daemonsets": "gpu/driver"},
+    "a count": {"selector": "node-role.kubernetes.io/worker", "count": 2},
+    "a query": {"nodes": "w1", "require": [{"name": "a", "query": "node.status.images"}]},
+    "proof": {"nodes": "w1", "require_proof": True},
+    "a test pod": {"nodes": "w1", "test_pods": [manifest()]},
+    "new nodes": {"new_nodes": {"pattern": "new-*", "count": 2}, "timeout": 20},
+    "a node that is to go": {"module": "operator_wait", "nodes_gone": "w1"},
+}
+
+
+@pytest.mark.parametrize("options", ASKED_BY_A_WAIT.values(), ids=ASKED_BY_A_WAIT)
+def test_what_a_failed_wait_left_is_held_to_what_that_wait_asked(tmp_path, options):
     world = World()
+    NodeApi(world)
+    Pods(world).outcome = lambda pod: FAILED
     Host(world, member=True)
-    world.put("daemonsets", make.daemonset("gpu/driver"))
-    folder = write_run(world, tmp_path, timeout=5, stable_for=0, **options)
-    result = run_module("readiness_info", tmp_path, source=str(folder))
-    assert (result["outcome"], codes(result)) == ("failed", codes(json.loads((folder / "report.json").read_text())))
+    if "new_nodes" in options:
+        Host(world, "new-1")
+    if "daemonsets" in options:
+        world.put("daemonsets", {**make.daemonset("gpu/driver"), "status": {"currentNumberScheduled": 0}})
+    folder = write_run(world, tmp_path, **{"timeout": 5, "stable_for": 0, "archive": True, **options})
+    then = json.loads((folder / "report.json").read_text())
+    for part in ("", "bundle", "bundle.tar.gz"):
+        now = run_module("readiness_info", tmp_path, source=str(folder / part))
+        assert (part, now["outcome"], codes(now)[:1]) == (part, "failed", codes(then)[:1])
+        assert ready_nodes(now) == ready_nodes(then)
+
+
+def ready_nodes(result):
+    return [name for name, node in result["nodes"].items() if node["ready"]]
+
+
+def test_the_bundle_of_a_failed_machine_audits_as_that_failure(tmp_path):
+    world = MachineWorld(fates={1: "no-quota"})
+    Host(world, "old", member=True)
+    bundle = world.gate_set(1, report_dir=str(tmp_path))["report"]["bundle"]
+    result = run_module("readiness_info", tmp_path, source=bundle)
+    assert (result["outcome"], codes(result)[0]) == ("failed", "machine-failed")
+
+
+def test_a_bundle_of_release_1_1_says_that_it_may_hide_a_failure(tmp_path):
+    world = World()
+    Host(world, "old", member=True)
+    path = write_run(world, tmp_path, nodes="w1", timeout=5) / "bundle/nodegate.json"
+    today = json.loads(path.read_text())
+    path.write_text(json.dumps({key: today[key] for key in today.keys() - {"failed_nodes", "subjects", "wait"}}))
+    notices = run_module("readiness_info", tmp_path, source=str(path.parent))["notices"]
+    assert any("audit that run's folder" in each for each in notices)
 
 
 def test_a_refused_audit_keeps_its_clusters_label(tmp_path):

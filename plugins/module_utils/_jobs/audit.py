@@ -23,7 +23,7 @@ from .._model.details import Details
 from .._model.errors import InputError
 from .._model.finding import ranked
 from .._model.machines import MACHINES, MACHINESETS, machine_of
-from .._model.objects import Obj, text, texts
+from .._model.objects import Obj, mapping, text, texts
 from .._model.plan import Plan
 from .._model.result import Ending, Result
 from .._model.streams import CONNECTIVITY, CSRS
@@ -37,7 +37,7 @@ from .._sources.timeline import find_timeline, timeline_of_wait
 from .context import Job
 from .options.environment import connection_options
 from .options.planning import plan_for
-from .rerun import look_at_timeline
+from .rerun import look_at_timeline, plan_of_bundle
 
 PAGE = "report.html"
 OCCASIONS = (On.AUDIT, On.ALWAYS)
@@ -108,16 +108,18 @@ def _live(job: Job, plan: Plan) -> Result:
     return result
 
 
-def _offline(job: Job, plan: Plan) -> Result:
+def _offline(job: Job, plan: Plan, is_the_waits_plan: bool = False) -> Result:
     with open_source(job.params["source"], whole_objects=bool(plan.require)) as form:
         source = FileSource(form)
         look = Inspection(source, plan, job.timeline, *OCCASIONS, halts=False)
         source.is_network_namespace = lambda name: any(each.namespace == name for each in pod_streams(look.facts, plan))
         look.run()
-        is_whole_bundle = plan.selector == [] and bool(form.manifest)
+        is_whole_bundle = plan.selector == [] and bool(form.manifest) and not is_the_waits_plan
         hides_the_failure = is_whole_bundle and not _shows_its_failure(look, form.manifest)
         if hides_the_failure and (timeline := timeline_of_wait(job.params["source"])):
             return _earlier_run(job, timeline)
+        if hides_the_failure and mapping(form.manifest, "wait"):
+            return _offline(job, plan_of_bundle(job, form.manifest), is_the_waits_plan=True)
         if not plan.nodes:
             look.include(form.damaged_nodes)
         job.open_folder(plan)
@@ -128,6 +130,10 @@ def _offline(job: Job, plan: Plan) -> Result:
     job.folder.missing += [f"{stream}: {status.reason}" for stream, status in look.observer.lost().items()]
     result.details["taken_at"] = timestamp(source.epoch)
     result.notices += form.notices
+    if hides_the_failure and "failed_nodes" not in form.manifest:
+        result.notices.append("a bundle of release 1 does not say why its run failed; audit that run's folder")
+    elif is_the_waits_plan and result.passed:
+        result.notices.append("the run that kept this bundle failed, though all checks held at its end")
     if problems:
         result.notices.append(f"could not be read: {some(problems)}")
     return result

@@ -131,8 +131,11 @@ class Job:
         if investigator.evidence.hosts:
             result.details["hosts"], findings = keep_hosts(self.folder, investigator.evidence, findings)
         if investigator.limits.bundle and (not result.passed or JOBS[self.module].gathers):
-            nodes = bundle.Nodes(investigator.whole_nodes, result.failed_nodes)
-            write = partial(bundle.write, self.folder, session.facts, investigator.evidence, nodes)
+            asked = {"kind": self.module, "options": self._options, "given": rule_options(self.params, session.plan)}
+            subjects = bundle.Subjects(
+                investigator.whole_nodes, result.failed_nodes, asked if JOBS[self.module].waits else {}
+            )
+            write = partial(bundle.write, self.folder, session.facts, investigator.evidence, subjects)
             try:
                 findings = write(findings)
             except Exception as error:  # the bundle's own trouble never replaces the verdict

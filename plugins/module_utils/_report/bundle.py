@@ -30,18 +30,21 @@ _CONDITION_COLUMNS = {
 }
 
 
-class Nodes(NamedTuple):
-    whole: list[str]  # whose objects and logs are kept whole
+class Subjects(NamedTuple):
+    whole: list[str]  # the nodes whose objects and logs are kept whole
     failed: list[str]  # those that the run failed, though they may never have registered
+    wait: Obj  # what a wait asked of them, as its timeline begins; empty for any other run
 
 
-def write(folder: RunFolder, facts: Facts, evidence: Evidence, nodes: Nodes, findings: list[Finding]) -> list[Finding]:
+def write(
+    folder: RunFolder, facts: Facts, evidence: Evidence, subjects: Subjects, findings: list[Finding]
+) -> list[Finding]:
     """Writes the objects and journals, and gives the findings with their files named."""
     absent = {stream for stream in facts.statuses if facts.lacks(stream)}
     absent |= {stream for stream in evidence.absent if not facts.status(stream).was_seen}
     seen = {stream for stream, status in facts.statuses.items() if status.was_seen}
     complete = {stream for stream in seen | set(evidence.lists) if not stream.field}
-    files = _write_objects(folder, facts, _objects(facts, evidence), nodes, complete, absent)
+    files = _write_objects(folder, facts, _objects(facts, evidence), subjects, complete, absent)
     for node, journals in evidence.journals.items():
         for unit, journal in journals.items():
             folder.write((BUNDLE, "host_service_logs", node, f"{unit}_service.log"), journal)
@@ -91,7 +94,7 @@ def _write_objects(
     folder: RunFolder,
     facts: Facts,
     objects: dict[str, dict[str, Obj]],
-    nodes: Nodes,
+    subjects: Subjects,
     complete: set[Stream],
     absent: set[Stream],
 ) -> dict[Any, str]:
@@ -108,7 +111,7 @@ def _write_objects(
             obj, namespace = {"apiVersion": kind.api_version(), **bare, "kind": kind.name}, namespace_of(bare)
             if kind.namespaced:
                 lists[plural, namespace].append(obj)
-                if plural == "pods" and node_of(obj) in nodes.whole:
+                if plural == "pods" and node_of(obj) in subjects.whole:
                     files[f"pod/{key}"] = _dump(
                         folder, (*layout.pod_folder(namespace, name_of(obj)), name_of(obj)), obj
                     )
@@ -131,7 +134,7 @@ def _write_objects(
     for namespace in {namespace for _, namespace in lists}:
         known = objects.get("namespaces", {}).get(namespace, {"metadata": {"name": namespace}})
         _dump(folder, ("namespaces", namespace, namespace), {**known, "apiVersion": "v1", "kind": "Namespace"})
-    _write_manifest(folder, facts, nodes, complete if len(folder.missing) == written_before else set(), absent)
+    _write_manifest(folder, facts, subjects, complete if len(folder.missing) == written_before else set(), absent)
     return files
 
 
@@ -142,19 +145,23 @@ def _write_journals_for_omc(folder: RunFolder, journals: dict[str, dict[str, str
         folder.write((BUNDLE, "host_service_logs", "masters", f"{unit}_service.log"), joined + "\n")
 
 
-def _write_manifest(folder: RunFolder, facts: Facts, nodes: Nodes, complete: set[Stream], absent: set[Stream]) -> None:
+def _write_manifest(
+    folder: RunFolder, facts: Facts, subjects: Subjects, complete: set[Stream], absent: set[Stream]
+) -> None:
     manifest = {
         "format_version": layout.FORMAT_VERSION,
         "taken_at": timestamp(facts.now),
-        "nodes": nodes.whole,
-        "failed_nodes": nodes.failed,
+        "nodes": subjects.whole,
+        "failed_nodes": subjects.failed,
+        "subjects": sorted(facts.subjects),
+        "wait": subjects.wait,
         "complete": sorted([each.kind, each.namespace] for each in complete),
         "absent": sorted(each.kind for each in absent),
         "probes": {name: each.detail for (question, name), each in facts.answers.items() if question == KUBELET},
         "answers": [[*key, each.ok, each.detail, each.data] for key, each in facts.answers.items()],
         "lease_moved_ago": {name: round(facts.elapsed - at, 1) for name, at in facts.lease_moved.items()},
     }
-    folder.write((BUNDLE, layout.MANIFEST), json.dumps(mask_object(manifest), indent=1), capped=False)
+    folder.write((BUNDLE, layout.MANIFEST), json.dumps(mask_object(manifest), indent=1, default=str), capped=False)
     folder.write((BUNDLE, "timestamp"), f"{timestamp(facts.now)[:-1].replace('T', ' ')} +0000 UTC\n" * 2, capped=False)
 
 
