@@ -4,7 +4,7 @@ import pytest
 
 from plugins.module_utils._model.errors import ApiError, InputError
 from tests.support import objects as make
-from tests.support.hosts import Host
+from tests.support.hosts import Host, set_operator
 from tests.support.judging import assert_row, changed, row
 from tests.support.node_api import DNS, HOLD, NodeApi
 from tests.support.pod_network import DEAD, PodNetwork, refusal
@@ -141,6 +141,35 @@ def test_a_node_that_breaks_after_its_release_is_held_again():
     result = run(world, nodes="w1,w2")
     assert (before, after, api.holds("w1"), result["nodes"]["w1"]["ready"]) == ([], HELD, HELD, False)
     assert not any("too late" in notice for notice in result["notices"])
+
+
+def test_a_released_node_that_leaves_the_run_is_not_held_again():
+    world, api, _ = cluster()
+    world.at(1, Host(world, csr_at=None)._register, None)
+    world.at(40, lambda: api._store(changed(api.node("w1"), "metadata", labels={})))
+    result = run(world, nodes=None, selector="kubernetes.io/os=linux", count=3, timeout=50)
+    assert (list(result["nodes"]), api.holds("w1"), len(api.patches("w1"))) == (["old"], [], 2)
+
+
+def test_a_node_that_was_deleted_is_not_said_to_stay_held():
+    world, _, _ = cluster()
+    world.at(20, Host(world, pods_after=None).remove)
+    result = run(world)
+    assert (result["nodes"]["w1"]["held"], result["nodes"]["w1"]["release_command"]) == (False, "")
+    assert "held" not in result["msg"]
+
+
+@pytest.mark.parametrize(("others", "expected"), [((), []), (("old",), ["operator-progressing"])])
+def test_an_operator_that_waits_for_the_first_worker_does_not_keep_it_held(others, expected):
+    world = World()
+    api, said = NodeApi(world), 'Deployment "/a/network-check-source" is waiting for other operators to become ready'
+    for name in others:
+        Host(world, name, member=True)
+    set_operator(world, Progressing=(True, said))
+    Host(world)
+    result = run(world)
+    assert (codes(result), api.holds("w1")) == (expected, HELD if expected else [])
+    assert result["nodes"]["w1"]["unproven"].get("operators") == (None if expected else "workers-held")
 
 
 @pytest.mark.parametrize("state", ["Ready", "NotReady", "cordoned"])

@@ -84,7 +84,7 @@ class Gate(Session):
         self.verdicts = {name: each.verdicts_at_give_up or each.verdicts for name, each in self.trackers.items()}
 
     def clean_up(self) -> None:
-        self.holder.end({name for name, each in self.trackers.items() if each.wait.passed})
+        self.holder.end({name for name, each in self.trackers.items() if not each.wait.passed})
         super().clean_up()
 
     def explain(self) -> list[Finding]:

@@ -11,7 +11,7 @@ from .._checks.pods.network import network_daemonsets
 from .._checks.pods.platform_pods import other_daemonsets
 from .._model.facts import Facts
 from .._model.finding import Finding, Outlook, Rank, Stage
-from .._model.holds import HOLD, holds_among, is_at_least, own_taint, taints_of
+from .._model.holds import HOLD, HOLDING, holds_among, is_at_least, own_taint, taints_of
 from .._model.objects import mapping, text, texts
 from .._model.plan import Plan
 from .._model.streams import DAEMONSETS
@@ -20,7 +20,6 @@ from .._model.verdict import HOLDS, Problem, Reason, Verdict, fails
 from .._rules.case import Case
 from .._rules.registry import Needs, On, Right, Role, cause, check
 
-HOLDING = "holding"  # the purpose of the requests, and the question under which Facts keeps what came of the last patch
 _TO_HOLD = "For hold and release: to change a Node's taints, its cordon and two annotations."
 _NEEDS = Needs(
     rights=(

@@ -10,7 +10,7 @@ from .._checks.machine_config.pools import noted
 from .._model.errors import ApiError
 from .._model.facts import Answer
 from .._model.finding import Finding, headline
-from .._model.holds import CORDON, HOLD, has_own_cordon, is_at_least, is_held, is_still_starting, own_taint
+from .._model.holds import CORDON, HOLD, HOLDING, has_own_cordon, is_at_least, is_held, is_still_starting, own_taint
 from .._model.kinds import segment
 from .._model.messages import Replied, Request
 from .._model.nodes import is_cordoned
@@ -22,7 +22,6 @@ from .._model.verdict import Verdict
 from .._rules.conversations import Conversations, Pause, Steps, json_of, run_to_its_end
 from .._rules.effect import Effect, EffectContext
 from .._state.permissions import Halt
-from .check import HOLDING
 from .held_node import HeldNode, Standing
 from .patches import CONTENT_TYPE, marks_of, patch
 from .reporting import by_hand, failure_event, ordinary_pods
@@ -57,7 +56,8 @@ class Holder(Effect):
 
     def node(self, name: str) -> Obj:
         """As the watch shows it, or as our own patch left it where the watch has yet to bring that."""
-        return self.facts.node(name) if self._has_seen_own_patch(name) else self.nodes[name].written
+        seen = self.facts.node(name)
+        return self.nodes[name].written if seen and not self._has_seen_own_patch(name) else seen
 
     def may_hold(self, node: Obj) -> bool:
         return self.plan.hold and text(node, "metadata", "uid") not in (self._in_service or ())
@@ -113,10 +113,10 @@ class Holder(Effect):
         if self.awaits_cause(name):
             self.nodes[name].cause, self.nodes[name].failed_at = headline([root], []), self.facts.now
 
-    def end(self, passed: set[str]) -> None:
-        """No turn will follow. A node that is not both among `passed` and released is to stay held."""
+    def end(self, not_passed: set[str]) -> None:
+        """No turn will follow. These are to stay held, and so is each node whose release is not done."""
         for name, held in self.nodes.items() if not self._has_ended else ():
-            if not (name in passed and self.is_released(name)):
+            if name in not_passed or not self.is_released(name):
                 held.standing = Standing.FAILED
         self._has_ended = True
 

@@ -6,7 +6,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 
 from .._model.facts import Facts
-from .._model.holds import has_own_cordon, is_held, release_command
+from .._model.holds import HOLDING, has_own_cordon, is_held, release_command
 from .._model.messages import Request
 from .._model.objects import Obj, dicts, key_of, labels_of, name_of, text
 from .._model.plan import Plan
@@ -14,7 +14,6 @@ from .._model.result import NodeResult
 from .._model.streams import OPERATORS
 from .._model.text import some, timestamp
 from .._rules.conversations import Steps, json_of
-from .check import HOLDING
 from .held_node import HeldNode
 from .rights import EVENTS_NAMESPACE
 

@@ -46,6 +46,7 @@ class Gap(Enum):
         "Read the refusal in the notice. Set probe_namespace to a namespace that admits the pod.",
     )
     PROBE_NEEDS_LINUX = ("the probe pod needs Linux", "Test a Windows node's Services and DNS with a pod of your own.")
+    WORKERS_HELD = ("an operator waits for a worker, and all were held", "Run operator_wait after the release.")
     HOST_NOT_REACHED = ("the host cannot be reached", "Check that Ansible can log in to it.")
     HOST_LACKS_A_PROGRAM = ("the host lacks a program", "Install curl, iproute and coreutils on it.")
 

@@ -16,6 +16,7 @@ from .objects import Obj, dicts, text
 
 HOLD = "nodegate.scaleup/hold"  # the key of our taint, and of the annotation that says how to lift it
 HOLD_CAUSE = "nodegate.scaleup/hold-cause"  # the annotation that says why the node failed
+HOLDING = "holding"  # the purpose of the requests, and the question under which Facts keeps what came of the last patch
 CORDON = "cordon"  # stands for the cordon among the taint keys of `release`
 UNSCHEDULABLE = "node.kubernetes.io/unschedulable"  # the node controller keeps this taint in step with the cordon
 OWN_CORDON = "cordoned"  # the value of our taint while the cordon is ours too

@@ -3,19 +3,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from enum import auto
 from typing import NamedTuple
 
 from ..._model.facts import Facts
 from ..._model.finding import Finding, Outlook, Rank, Stage
-from ..._model.nodes import is_cordoned
-from ..._model.objects import Obj, describe_condition, dicts, is_true, text
+from ..._model.gaps import Gap
+from ..._model.holds import HOLDING, holds_among
+from ..._model.nodes import is_control_plane, is_cordoned
+from ..._model.objects import Obj, condition, describe_condition, dicts, is_true, labels_of, text
 from ..._model.operators import complaints
 from ..._model.plan import CLUSTER, Plan
 from ..._model.streams import DAEMONSETS, NODES, OPERATORS, Visibility
 from ..._model.text import natural
-from ..._model.verdict import HOLDS, Problem, Reason, Verdict, fails, holds_unless, holds_with, not_applicable
+from ..._model.verdict import HOLDS, Problem, Reason, Verdict, fails, holds_unless, holds_with, not_applicable, unproven
 from ..._rules.case import Case, changed_at
 from ..._rules.registry import Needs, Scope, Streams, cause, check, lead
 from ..machine_config import drain, pools
@@ -87,6 +89,8 @@ def operators(facts: Facts, plan: Plan, name: str) -> Verdict:
         if operator is None:
             verdict = facts.missing(Why.NO_OPERATOR, f"there is no ClusterOperator {each}", each)
             problems += verdict.problems
+        elif _waits_for_a_release(facts, plan, name, each):
+            verdict = verdict if verdict.is_unknown else unproven(Gap.WORKERS_HELD, in_part=True)
         elif found := complaints(operator):
             others = network_complaints.other_nodes(facts, plan, name) if each == "network" and name != CLUSTER else ""
             if not others:
@@ -96,6 +100,32 @@ def operators(facts: Facts, plan: Plan, name: str) -> Verdict:
             elif verdict.holds:
                 verdict = holds_with(f"the network operator is unhealthy only because of other nodes: {others}")
     return holds_unless(problems) if problems else verdict
+
+
+def waits_for_a_worker(facts: Facts, operator: str, is_held: Callable[[str], bool] = lambda name: False) -> bool:
+    """It is Progressing only for Deployments, and there is no worker that may run them."""
+    lines = text(condition(facts.all(OPERATORS).get(operator), "Progressing"), "message").splitlines()
+    if not lines or not all(line.startswith('Deployment "') for line in lines):
+        return False
+    return not any(
+        (not is_control_plane(node) or "node-role.kubernetes.io/worker" in labels_of(node))
+        and is_true(node, "Ready")
+        and not is_cordoned(node)
+        and not is_held(name)
+        for name, node in facts.all(NODES).items()
+    )
+
+
+def _waits_for_a_release(facts: Facts, plan: Plan, name: str, operator: str) -> bool:
+    """A pass that waited for it would never come. Once released, a node must not be held again for it either."""
+
+    def was_held(node: str) -> bool:
+        return bool(holds_among(facts.node(node), plan.holds) or facts.answer(HOLDING, node))
+
+    if not plan.holds or not was_held(name):
+        return False
+    kinds = [each["type"] for each in complaints(facts.all(OPERATORS)[operator])]
+    return kinds == ["Progressing"] and waits_for_a_worker(facts, operator, was_held)
 
 
 @lead(Why.UNHEALTHY)

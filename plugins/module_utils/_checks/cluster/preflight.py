@@ -6,11 +6,10 @@ from __future__ import annotations
 from dataclasses import replace
 
 from ..._model.finding import Finding, Severity
-from ..._model.nodes import is_control_plane, is_cordoned
-from ..._model.objects import condition, is_true, labels_of, parse_time, text
-from ..._model.streams import NODES, OPERATORS
+from ..._model.objects import parse_time
 from ..._rules.case import Case
 from . import network_complaints
+from .operators import waits_for_a_worker
 
 # Hosts take minutes to install, so an operator that has only just begun Progressing is no reason to stop.
 SETTLING_TIME = 600.0
@@ -22,21 +21,10 @@ def softened(case: Case, finding: Finding) -> Finding:
         note = f" (the network operator is unhealthy only because of other nodes: {others})"
     elif finding.code != "operator-progressing":
         return finding
-    elif _waits_for_a_worker(case, finding.topic):
+    elif waits_for_a_worker(case.facts, finding.topic):
         note = " (the cluster has no worker to run it on yet)"
     elif case.facts.now - (parse_time(finding.since or "") or 0) < SETTLING_TIME:
         note = ""
     else:
         return finding
     return replace(finding, severity=Severity.WARNING, message=finding.message + note)
-
-
-def _waits_for_a_worker(case: Case, operator: str) -> bool:
-    has_worker = any(
-        (not is_control_plane(node) or "node-role.kubernetes.io/worker" in labels_of(node))
-        and is_true(node, "Ready")
-        and not is_cordoned(node)
-        for node in case.facts.all(NODES).values()
-    )
-    lines = text(condition(case.facts.all(OPERATORS).get(operator), "Progressing"), "message").splitlines()
-    return not has_worker and bool(lines) and all(line.startswith('Deployment "') for line in lines)
