@@ -5,6 +5,8 @@ import re
 
 import pytest
 
+from plugins.module_utils._model.errors import ApiError
+from plugins.module_utils._model.messages import Replied
 from plugins.module_utils._rules.workspace import NAMESPACES, OWNER, Workspace
 from plugins.module_utils._traffic.probe.pod import PROBE_PODS
 from plugins.module_utils._traffic.probe.runner import PODS_AT_ONCE
@@ -164,6 +166,13 @@ OBSTACLES = {
     ),
     "no image": (lambda network: network.world.store["daemonsets"].pop(TARGET), "probe-no-image"),
 }
+
+
+@pytest.mark.parametrize("status", [403, 404, 405])
+def test_a_gateway_that_takes_no_access_review_fails_no_node(status):
+    world, _ = cluster_without_the_right()
+    world.handlers["probe pod"] = lambda request: Replied(request, ApiError(status, f"HTTP {status}"))
+    assert not_proven(run(world))[0] == "probe-no-right"
 
 
 @pytest.mark.parametrize(("obstacle", "reason"), OBSTACLES.values(), ids=OBSTACLES)

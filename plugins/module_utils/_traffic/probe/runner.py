@@ -11,7 +11,7 @@ from ..._model.gaps import Gap
 from ..._rules.access_review import lacking
 from ..._rules.conversations import Pause, SharedResults, Steps, Until
 from ..._rules.effect import FRESH_FOR, EffectContext
-from ..._rules.workspace import Workspace, rights_for
+from ..._rules.workspace import Workspace, is_a_refusal, rights_for
 from ..._state.permissions import Halt
 from ..asking.questions import pod_streams
 from ..losses import Aspect, Loss, Why
@@ -67,7 +67,7 @@ class ProbePods(TrialEffect):
     def _ask_for_rights(self) -> Steps[NotRun | None]:
         denied = yield from lacking(PROBE, rights_for(self._namespace))
         if isinstance(denied, ApiError):
-            return NotRun(denied.message, Gap.PROBE_NO_RIGHT if denied.status == 403 else None)
+            return NotRun(denied.message, Gap.PROBE_NO_RIGHT if is_a_refusal(denied) else None)
         self._has_rights = not denied
         return NotRun(f"this user may not {', '.join(map(str, denied))}", Gap.PROBE_NO_RIGHT) if denied else None
 
