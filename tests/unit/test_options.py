@@ -60,7 +60,7 @@ def test_selectors(selector, matches):
         ({"nodes": None}, "name the nodes"),
         ({"nodes": " , "}, "nodes is empty"),
         ({"nodes": "../etc"}, "not a valid node name"),
-        ({"nodes": [{"name": "a", "adresses": "192.0.2.1"}]}, "an entry has a name"),
+        ({"nodes": [{"name": "a", "adresses": "192.0.2.1"}]}, "machine_id, boot_id; not"),
         ({"nodes": [f"n{number}" for number in range(2001)]}, "at most 2000"),
         ({"selector": "a"}, "not both"),
         ({"nodes": None, "selector": "a=(b"}, "selector: cannot read"),

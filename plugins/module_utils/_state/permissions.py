@@ -28,9 +28,6 @@ class Permissions:
         self._granted.add(request)
         self._denied_since.pop(request, None)
 
-    def was_granted(self, request: str) -> bool:
-        return request in self._granted
-
     def is_hopeless(self, request: str, error: ApiError, now: float) -> bool:
         if error.status not in (401, 403):
             if error.status == 0 or error.status >= 500:

@@ -264,7 +264,7 @@ def node_entries(value: Any) -> list[Obj]:
         entry = dict(item) if isinstance(item, Mapping) else {"name": item}
         if entry.get("name") is None or set(entry) - set(_NODE_KEYS):
             raise InputError(
-                f"nodes: an entry has a name, and may have {', '.join(Target._fields)}; not {shown(entry)}"
+                f"nodes: an entry has a name, and may have {', '.join(_NODE_KEYS[1:])}; not {shown(entry)}"
             )
         found.append({**entry, "name": node_name(entry["name"])})
     if value is not None and not found:
