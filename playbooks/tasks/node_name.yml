@@ -14,5 +14,6 @@
   check_mode: false
   changed_when: false
   failed_when: false
+  ignore_errors: true  # such as a missing sshpass, which `failed_when` does not cover
   ignore_unreachable: true
   any_errors_fatal: false  # Ansible would end the play for a host that is unreachable, though that is ignored
