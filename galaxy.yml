@@ -1,7 +1,7 @@
 ---
 namespace: nodegate
 name: scaleup
-version: 1.1.0
+version: 2.0.0
 readme: README.md
 authors:
   - nodegate.scaleup maintainers

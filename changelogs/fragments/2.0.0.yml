@@ -108,8 +108,8 @@ bugfixes:
     Audits - files that lack a namespace, a Node or a pool, are cut short, or were taken without ``-A`` no longer pass or
     blame a node. A must-gather without Leases, or a hosted cluster's without pools, no longer leaves every node unknown.
   - >-
-    Audits - the folder of a failed gate audits as that failure, and of several must-gathers the newest by its timestamp
-    is read.
+    Audits - the folder or the bundle of a failed gate audits as that failure, and of several must-gathers the newest by
+    its timestamp is read.
   - >-
     Audits - a network pod's restarts in its node's first hour are no warning, a refused audit keeps its ``cluster``
     label, and the platform of an OKE cluster is ``oci``.

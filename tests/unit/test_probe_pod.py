@@ -2,11 +2,13 @@
 
 import os
 import re
+import time
 
 import pytest
 
 from plugins.module_utils._model.errors import ApiError
 from plugins.module_utils._model.messages import Replied
+from plugins.module_utils._model.text import timestamp
 from plugins.module_utils._rules.workspace import NAMESPACES, OWNER, Workspace
 from plugins.module_utils._traffic.probe.pod import PROBE_PODS
 from plugins.module_utils._traffic.probe.runner import PODS_AT_ONCE
@@ -238,9 +240,15 @@ def test_a_given_namespace_is_used_and_kept():
 
 def test_it_removes_what_a_dead_run_left_and_spares_a_living_runs():
     world, network = cluster()
+    now = time.time()
     living, dead = (Workspace(world, PROBE_PODS, "").metadata() for _ in range(2))
     dead["annotations"][OWNER] = dead["annotations"][OWNER].replace(f" {os.getpid()}", " 0")
-    for metadata in (living, dead, {**dead, "name": "labelled-by-mistake"}):
+    elsewhere = [
+        {"name": f"nodegate-probe-{age}", "annotations": {OWNER: "far 1"}, "creationTimestamp": timestamp(now - age)}
+        for age in (600, 86400)
+    ]
+    for metadata in (living, dead, {**dead, "name": "labelled-by-mistake"}, *elsewhere):
         network.made[f"{NAMESPACES}/{metadata['name']}"] = {"metadata": metadata}
     run(world)
-    assert [each["metadata"]["name"] for each in network.made.values()] == [living["name"], "labelled-by-mistake"]
+    left = [each["metadata"]["name"] for each in network.made.values()]
+    assert left == [living["name"], "labelled-by-mistake", "nodegate-probe-600"]

@@ -3,4 +3,4 @@
 
 from __future__ import annotations
 
-VERSION = "1.1.0"
+VERSION = "2.0.0"

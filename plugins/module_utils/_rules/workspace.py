@@ -16,7 +16,7 @@ from typing import NamedTuple
 from .._model.errors import ApiError
 from .._model.kinds import segment
 from .._model.messages import Request, Source
-from .._model.objects import Obj, annotation, dicts, name_of
+from .._model.objects import Obj, annotation, created, dicts, name_of
 from .._model.permission import Permission
 from .conversations import Pause, Steps, Until, json_of
 
@@ -24,6 +24,7 @@ NAMESPACES = "/api/v1/namespaces"
 OWNER = "nodegate.scaleup/owner"
 ADMISSION_SECONDS = 15.0
 CLEAN_UP_SECONDS = 8.0
+ABANDONED_AFTER = 7200.0  # whether a run on another machine still goes on cannot be told
 MOST_UNANSWERED = 2  # deletions; the API server is then taken to be gone
 # A new namespace takes pods only once it has a service account and, on OpenShift, a range of user ids.
 _NAMESPACE_NOT_READY = ("error looking up service account", "unable to find annotation openshift.io/sa.scc")
@@ -151,14 +152,11 @@ class Workspace:
         return Request(self._use.purpose, "", path, method="DELETE", query=query, seconds=CLEAN_UP_SECONDS)
 
     def _find_leftovers(self) -> Steps[None]:
-        """They are removed last, by when a run on another machine is most likely done with them itself."""
         collection = self._pods_path() if self._given else NAMESPACES
         selector = ",".join(f"{key}={value}" for key, value in self._labels.items())
         (replied,) = yield [Request(self._use.purpose, "", collection, query={"labelSelector": selector})]
         found = [each for each in dicts(json_of(replied), "items") if name_of(each).startswith(f"{self._use.name}-")]
-        self._left_by_others = [
-            f"{collection}/{segment(name_of(each))}" for each in found if not _is_running_here(annotation(each, OWNER))
-        ]
+        self._left_by_others = [f"{collection}/{segment(name_of(each))}" for each in found if _is_abandoned(each)]
 
 
 def _this_machine() -> str:
@@ -169,7 +167,9 @@ def _this_machine() -> str:
     return hashlib.sha256(name.encode()).hexdigest()[:12]
 
 
-def _is_running_here(owner: str) -> bool:
-    machine, _, pid = owner.partition(" ")
+def _is_abandoned(obj: Obj) -> bool:
+    machine, _, pid = annotation(obj, OWNER).partition(" ")
+    if machine != _this_machine():
+        return time.time() - (created(obj) or 0.0) > ABANDONED_AFTER
     # A process that has ended has no program, even before its parent has noticed.
-    return machine == _this_machine() and pid.isdigit() and os.path.exists(Path("/proc", pid, "exe"))
+    return not (pid.isdigit() and os.path.exists(Path("/proc", pid, "exe")))
