@@ -162,7 +162,7 @@ class World:
     def collect(self, wanted):
         self.collected.append((self.time, wanted))
         evidence = Evidence(
-            logs={key: self.logs[key] for key in wanted.logs if key in self.logs},
+            logs={key: self.logs[key] for key in (*wanted.logs, *self._network_logs(wanted)) if key in self.logs},
             hosts={name: self.hosts[name] for name in wanted.hosts if name in self.hosts},
         )
         if NODE_EVENTS in wanted.lists:
@@ -172,6 +172,11 @@ class World:
             if unit in self.journals.get(node, ()):
                 evidence.journals.setdefault(node, {})[unit] = self.journals[node][unit]
         self.tell(messages.Collected(wanted, evidence))
+
+    def _network_logs(self, wanted):
+        """A bundle takes those of the failed nodes unasked."""
+        of_the_network = (key for key in self.logs if key.pod.partition("/")[0] in wanted.namespaces)
+        return [key for key in of_the_network if node_of(self.store["pods"].get(key.pod)) in wanted.whole_nodes]
 
     def _version(self, request):
         return messages.Replied(request, None, json.dumps({"gitVersion": self.version}).encode())

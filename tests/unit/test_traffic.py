@@ -5,6 +5,7 @@ import re
 import pytest
 
 from plugins.module_utils._model.errors import ApiError
+from plugins.module_utils._model.evidence import LogKey
 from plugins.module_utils._model.verdict import Problem
 from plugins.module_utils._traffic.asking.questions import Question, Reply, classify
 from plugins.module_utils._traffic.asking.requests import full
@@ -56,6 +57,22 @@ def test_a_fault_is_named(limits, code, words):
     result = run(world)
     assert (result["passed"], codes(result)) == (False, [code])
     assert re.search(words, result["msg"].splitlines()[0])
+
+
+@pytest.mark.parametrize("limits", [DEAD, (1360, MTU)], ids=["blocked", "mtu"])
+@pytest.mark.parametrize("plugin_says", ["", "could not add the flows: table is full"], ids=["silent", "complaining"])
+def test_only_what_carries_the_traffic_is_quoted(limits, plugin_says, tmp_path):
+    world, network = cluster()
+    network.limits["w1"] = limits
+    world.put("daemonsets", make.daemonset(make.SDN, hostNetwork=True))
+    now = make.stamp(55)
+    passing_error = 'level=error msg="failed to reload cni configuration" error="unexpected end of JSON input"'
+    world.journals["w1"] = dict.fromkeys(("crio", "containerd", "kubelet"), f'time="{now}" {passing_error}')
+    world.logs[LogKey(f"{METRICS}-w1", "main")] = f"{now} http: TLS handshake error from 10.128.3.1:48336: EOF"
+    if plugin_says:
+        world.logs[LogKey(f"{make.SDN}-w1", "main")] = f"{now} E0101 00:00:55.000000 1 flows.go:10] {plugin_says}"
+    line = run(world, report_dir=str(tmp_path))["findings"][0]["message"]
+    assert line.partition(" logs: ")[2] == plugin_says
 
 
 def test_the_port_that_the_cluster_has_set_is_the_one_named():

@@ -18,6 +18,8 @@ from .._model.clue import Clue, Weight, best_first, best_weight
 from .._model.finding import Finding
 from .._model.join_steps import Step
 from .._model.known_failure import Where
+from .._model.objects import mapping
+from .._model.streams import DAEMONSETS
 from .._rules.case import Case
 from .._rules.registry import CAUSES, refinement
 from . import log_sources as sources
@@ -67,11 +69,26 @@ def _lacks_a_reason(finding: Finding) -> bool:
 def _guesses(case: Case, finding: Finding) -> list[Clue]:
     if Step.MACHINE_CONFIG in sources.steps_of(finding):
         found = [clue for clue in _of_daemonsets(case, finding, (DAEMON,)) if clue.weight <= Weight.REMARK]
+    elif sources.is_of_traffic(finding):
+        found = _about_traffic(case, finding)
     elif finding.container:
         found = _about_a_container(case, finding)
     else:
         found = _about_a_pod(case, finding) if finding.pod else _about_the_node(case, finding)
     return best_first(found)
+
+
+def _about_traffic(case: Case, finding: Finding) -> list[Clue]:
+    """Traffic is tried once pods run, so the kubelet and the runtime have done their part.
+
+    What carries it runs on the host's network. A pod on the pod network only suffers from the fault.
+    """
+    present = case.facts.all(DAEMONSETS)
+    specs = {
+        key: mapping(present.get(key), "spec", "template", "spec") for key in network_daemonsets(case.facts, case.plan)
+    }
+    carriers = tuple(key for key, spec in specs.items() if spec.get("hostNetwork"))
+    return [clue for clue in _of_daemonsets(case, finding, carriers) if clue.weight <= Weight.WARNING_LINE]
 
 
 def _about_a_container(case: Case, finding: Finding) -> list[Clue]:
@@ -104,7 +121,7 @@ def _about_the_node(case: Case, finding: Finding) -> list[Clue]:
         *logs.recent_clues(logs.runtime),
         *logs.recent_clues(KUBELET),
     ]
-    if Step.PODS in sources.steps_of(finding) or sources.is_of_traffic(finding):  # it waits for the network plugin
+    if Step.PODS in sources.steps_of(finding):  # it waits for the network plugin
         found += _of_the_network(case, finding)
     return [clue for clue in found if clue.weight <= Weight.WARNING_LINE]
 
