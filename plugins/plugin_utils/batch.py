@@ -114,6 +114,8 @@ class BatchAction(JobAction):
         is_of_the_hosts = self.kind.reports and not names_its_own_nodes(options)
         # Where the nodes are not the play's hosts, localhost only stands in the play for want of any.
         hosts = [each for each in members if is_of_the_hosts or each.host != "localhost"]
+        position = {str(host): number for number, host in enumerate(self.task_vars["ansible_play_batch"])}
+        hosts.sort(key=lambda each: position.get(each.host, 0))  # the play's order, whichever worker came first
         args = {**options, "from_variables": False}
         if not names_its_own_nodes(options):
             nodes = [each.node["name"] if self.kind.gathers else each.node for each in hosts]
