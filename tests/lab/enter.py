@@ -4,6 +4,7 @@ With --real-nodes before CMD, it first installs what real nodes need: nothing ca
 """
 
 import os
+import signal
 import subprocess
 import sys
 
@@ -35,6 +36,8 @@ def main(command):
         unshare = unshare_command()
         if unshare:
             command = [*unshare, sys.executable, "-m", __spec__.name, INSIDE, *command]
+    # A shell starts a background job with Ctrl-C ignored, and older Ansible would inherit that.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
     try:
         os.execvp(command[0], command)  # No wrapper stays behind, so signals and the exit code are CMD's own.
     except OSError as error:
