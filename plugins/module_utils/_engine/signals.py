@@ -23,8 +23,10 @@ def before_ending(action: Callable[[], object]) -> Callable[[], None]:
             signal.signal(number, handler)
 
     def handle(number: int, _: FrameType | None) -> None:
-        for each in earlier:  # Ansible passes on the signal that the terminal has already sent
-            signal.signal(each, signal.SIG_IGN)
+        # Ansible passes on the signal that the terminal has already sent. SIG_IGN would not do: Python prints a
+        # traceback for a signal that was on its way when it came to be ignored.
+        for each in earlier:
+            signal.signal(each, lambda *_: None)
         try:
             action()
         finally:
