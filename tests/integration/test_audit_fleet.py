@@ -24,11 +24,11 @@ def audits_of(run):
 
 
 def meeting(lab, folder, servers):
-    """Kubeconfigs whose exec plugin gives a token only once each has been asked, which takes audits side by side."""
+    """Kubeconfigs whose exec plugin gives a token only once the last was asked, which takes audits side by side."""
     folder.mkdir()
     token = {"apiVersion": EXEC, "kind": "ExecCredential", "status": {"token": lab.audit_token}}
     for number, server in enumerate(servers):
-        wait = f"touch {folder}/{number}; until [ $(ls {folder} | wc -l) = {len(servers)} ]; do sleep 0.1; done"
+        wait = f"touch {folder}/{number}; until [ -e {folder}/{len(servers) - 1} ]; do sleep 0.1; done"
         plugin = {"apiVersion": EXEC, "command": "sh", "args": ["-c", f"{wait}; echo '{json.dumps(token)}'"]}
         config = lab.kubeconfig_dict(server=server)
         config["users"][0]["user"] = {"exec": {**plugin, "interactiveMode": "Never"}}
