@@ -10,6 +10,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from .._checks.machine_config.pools import DAEMON
+from .._checks.pods.daemonsets import uses_host_network
 from .._checks.pods.network import network_daemonsets
 from .._logs import chain
 from .._logs.node_logs import KUBELET
@@ -18,7 +19,6 @@ from .._model.clue import Clue, Weight, best_first, best_weight
 from .._model.finding import Finding
 from .._model.join_steps import Step
 from .._model.known_failure import Where
-from .._model.objects import mapping
 from .._model.streams import DAEMONSETS
 from .._rules.case import Case
 from .._rules.registry import CAUSES, refinement
@@ -84,10 +84,7 @@ def _about_traffic(case: Case, finding: Finding) -> list[Clue]:
     What carries it runs on the host's network. A pod on the pod network only suffers from the fault.
     """
     present = case.facts.all(DAEMONSETS)
-    specs = {
-        key: mapping(present.get(key), "spec", "template", "spec") for key in network_daemonsets(case.facts, case.plan)
-    }
-    carriers = tuple(key for key, spec in specs.items() if spec.get("hostNetwork"))
+    carriers = tuple(key for key in network_daemonsets(case.facts, case.plan) if uses_host_network(present.get(key)))
     return [clue for clue in _of_daemonsets(case, finding, carriers) if clue.weight <= Weight.WARNING_LINE]
 
 

@@ -14,7 +14,7 @@ from .._logs.node_logs import NodeLogs
 from .._logs.reading import found_in, read_log
 from .._logs.ties import Failure
 from .._model.clue import Clue, Weight, best_first
-from .._model.evidence import LogKey, log_keys
+from .._model.evidence import NOT_INSTALLED, LogKey, log_keys
 from .._model.finding import Finding, Severity, ranked
 from .._model.join_steps import Step
 from .._model.known_failure import KnownFailure, Where
@@ -89,7 +89,7 @@ def node_logs(case: Case, entries: Sequence[KnownFailure], finding: Finding | No
 
 def _outputs_of(case: Case, node: str) -> dict[str, str]:
     host = case.evidence.hosts.get(node)
-    return {name: each.output for name, each in host.commands.items() if each.code != 127} if host else {}
+    return {name: each.output for name, each in host.commands.items() if each.code != NOT_INSTALLED} if host else {}
 
 
 def pod_named(case: Case, key: str) -> Obj:

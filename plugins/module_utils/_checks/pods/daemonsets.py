@@ -37,6 +37,14 @@ def pod_stream(daemonset_key: str) -> Stream:
     return Stream("pods", daemonset_key.partition("/")[0])
 
 
+def pod_spec(daemonset: Obj | None) -> Obj:
+    return mapping(daemonset, "spec", "template", "spec")
+
+
+def uses_host_network(daemonset: Obj | None) -> bool:
+    return bool(pod_spec(daemonset).get("hostNetwork"))
+
+
 def daemonsets_for(facts: Facts, name: str, keys: tuple[str, ...]) -> set[str]:
     """Those of these DaemonSets that should run on a node. Its pods change far more often than this does."""
 
@@ -49,7 +57,7 @@ def daemonsets_for(facts: Facts, name: str, keys: tuple[str, ...]) -> set[str]:
 
 def should_run(facts: Facts, daemonset: Obj, node: Obj) -> bool:
     """Start-up taints are left out: they pass, and the pod is needed once they have."""
-    spec, labels = mapping(daemonset, "spec", "template", "spec"), labels_of(node)
+    spec, labels = pod_spec(daemonset), labels_of(node)
     terms = required_terms(spec)
     return (
         text(spec, "nodeName") in ("", name_of(node))
@@ -61,9 +69,8 @@ def should_run(facts: Facts, daemonset: Obj, node: Obj) -> bool:
 
 
 def untolerated_taints(daemonset: Obj, node: Obj) -> list[Obj]:
-    spec = mapping(daemonset, "spec", "template", "spec")
-    tolerations = dicts(spec, "tolerations") + _ALWAYS_TOLERATED
-    if spec.get("hostNetwork"):
+    tolerations = dicts(pod_spec(daemonset), "tolerations") + _ALWAYS_TOLERATED
+    if uses_host_network(daemonset):
         tolerations.append({"key": "node.kubernetes.io/network-unavailable", "operator": "Exists"})
     return [taint for taint in blocking_taints(node) if not any(_tolerates(each, taint) for each in tolerations)]
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from enum import Enum, auto
 from typing import NamedTuple
 
-from ..._checks.pods.daemonsets import PLACEMENT, pod_stream, pods_of
+from ..._checks.pods.daemonsets import PLACEMENT, pod_spec, pod_stream, pods_of, uses_host_network
 from ..._model.errors import ApiError
 from ..._model.facts import DAEMONSET_SPECS, Facts
 from ..._model.messages import Replied
@@ -51,11 +51,11 @@ def questions(facts: Facts) -> list[Question]:
     """OpenShift's own pods. Elsewhere, only ports that a pod declares for metrics or for an HTTP probe."""
 
     def find() -> list[Question]:
-        specs = {key: mapping(each, "spec", "template", "spec") for key, each in facts.all(DAEMONSETS).items()}
-        on_pod_network = [key for key, spec in specs.items() if not spec.get("hostNetwork")]
+        present = facts.all(DAEMONSETS)
+        on_pod_network = [key for key, each in present.items() if not uses_host_network(each)]
         found = [each for each in _OF_OPENSHIFT if each.daemonset in on_pod_network]
         others = [each.daemonset for each in found] or sorted(on_pod_network, key=lambda key: _reach(facts, key))
-        declared = [offered for key in others if (offered := list(_declared(key, specs[key])))]
+        declared = [offered for key in others if (offered := list(_declared(key, pod_spec(present[key]))))]
         found += [each for offered in declared[:MOST_DAEMONSETS] for each in offered]
         one_a_port = {(each.daemonset, each.port): each for each in reversed(found)}
         found = [each for each in dict.fromkeys(found) if each in one_a_port.values()]
