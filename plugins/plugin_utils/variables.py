@@ -27,6 +27,7 @@ NODE_OPTIONS = ("nodes", "selector", "new_nodes", "machinesets", "nodes_config")
 _NO_VARIABLES = ("from_variables", "caller", "persist_config", "name")
 _MACHINE_ID_FILE = "/etc/machine-id"
 _BOOT_ID_FILE = "/proc/sys/kernel/random/boot_id"
+_FILE_AND_ID = re.compile(r"(/\S+):([0-9a-f-]{32,})")
 
 
 class Variables:
@@ -104,7 +105,7 @@ class Variables:
         machine_id = said.get(_MACHINE_ID_FILE) or self.get("ansible_machine_id") or plain(facts.get("machine_id"))
         ids = {
             # A host with a local connection only stands for its node, and has the controller's facts.
-            "machine_id": None if machine_id == _controllers_machine_id() else machine_id,
+            "machine_id": None if not machine_id or machine_id == _controllers_machine_id() else machine_id,
             "boot_id": said.get(_BOOT_ID_FILE),
         }
         return {
@@ -135,7 +136,7 @@ class Variables:
         """Its name, and its IDs by their files, where playbooks/tasks/node_name.yml asked. A banner may come first."""
         answer = self.get(PREFIX + "uname") or {}
         output = str(answer.get("stdout", "")) if answer.get("rc") == 0 else ""
-        return {**dict(re.findall(r"(/\S+):([0-9a-f-]{32,})", output)), "name": "".join(output.split()[-1:])}
+        return {**dict(_FILE_AND_ID.findall(output)), "name": "".join(output.split()[-1:])}
 
 
 def options_of(module: str) -> dict[str, dict[str, Any]]:

@@ -157,13 +157,19 @@ def _may_be_a_services(asked: Candidate, address: str) -> bool:
     """Where the range is not told. It begins just before the API server's Service, and holds no host."""
     facts = asked.facts
     for first in filter(None, map(_ip_of, _api_service_ips(facts))):
-        prefixes = range(first.max_prefixlen - 1, first.max_prefixlen - _SERVICE_RANGE_BITS - 1, -1)
-        blocks = (ipaddress.ip_network(f"{first}/{prefix}", strict=False) for prefix in prefixes)
-        smallest = next((block for block in blocks if block[1] == first and _within([address], [block])), None)
+        smallest = next((block for block in _ranges_that_begin_at(first) if _within([address], [block])), None)
         if smallest:
             others = (each for each, owners in _address_owners(facts).items() if owners != [asked.csr.node])
             return not _within([*others, *_api_endpoints(facts)], [smallest])
     return False
+
+
+@lru_cache(maxsize=8)
+def _ranges_that_begin_at(first: IPv4Address | IPv6Address) -> list[IPv4Network | IPv6Network]:
+    """The smallest first."""
+    prefixes = range(first.max_prefixlen - 1, first.max_prefixlen - _SERVICE_RANGE_BITS - 1, -1)
+    blocks = (ipaddress.ip_network(f"{first}/{prefix}", strict=False) for prefix in prefixes)
+    return [block for block in blocks if block[1] == first]
 
 
 def _api_names(facts: Facts) -> frozenset[str]:
