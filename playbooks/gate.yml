@@ -21,16 +21,28 @@
 - name: Gate the new nodes
   hosts: "{{ hostvars.localhost.nodegate_chosen_hosts | default(nodegate_hosts | default('new_workers')) }}"
   gather_facts: false
+  strategy: ansible.builtin.linear
   vars: *ours
   tasks:
-    - name: Approve the nodes' CSRs and wait until they are usable
-      nodegate.scaleup.host_gate:
-        enlisted: false
+    - name: Approve and wait
       delegate_to: "{{ nodegate_delegate_to | default('localhost') }}"
       become: false
       vars:
         ansible_become: false
-      register: nodegate_result
+      block:
+        # While a host waits for a free fork, Ansible looks for one ten thousand times a second.
+        - name: Wait in one fork, if there are more hosts than forks
+          nodegate.scaleup.host_gate:
+            enlisted: false
+            step: ahead
+          run_once: true
+          when: ansible_play_batch | length > ansible_forks
+
+        - name: Approve the nodes' CSRs and wait until they are usable
+          nodegate.scaleup.host_gate:
+            enlisted: false
+            step: share
+          register: nodegate_result
 
 - name: Fail the hosts whose nodes are not usable, if there are any
   hosts: >-

@@ -14,16 +14,6 @@
       run_once: true
       delegate_to: localhost
       block:
-        - name: Refuse tags that leave nothing to do
-          nodegate.scaleup.playbook_start:
-            tags_given: true
-          when: >-
-            ansible_run_tags | intersect(nodegate_untagged) | length == 0
-            or ansible_skip_tags | intersect(nodegate_untagged) | length > 0
-          vars:
-            nodegate_untagged: [all, untagged]
-          tags: always
-
         - name: Read an inventory that starts with a byte order mark
           nodegate.scaleup.inventory_rescue:
           register: nodegate_rescued
@@ -38,6 +28,7 @@
         - name: Choose the hosts
           nodegate.scaleup.playbook_start:
           register: nodegate_chosen
+          tags: always  # to refuse tags that leave nothing to do
 
         - name: Keep them for the next plays
           ansible.builtin.set_fact:

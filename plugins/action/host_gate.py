@@ -15,9 +15,14 @@ from ..plugin_utils.variables import ENLISTED
 from ..plugin_utils.views import TaskView
 
 _ROLES = {"node_gate": "gate", "diagnostics": "diagnostics", "preflight_info": "preflight"}
+_OWN_OPTIONS = ("job", "enlisted", "step", "upgrade")  # the others are the job's
 
 
 class ActionModule(BatchAction):
+    @property
+    def wait_id(self) -> str:
+        return self.play_id if self.task.args.get("step") else self.task_id
+
     def act(self, args: dict[str, Any]) -> TaskResult:
         self.module = args.get("job", self.module)
         if self.module not in _ROLES:
@@ -26,6 +31,9 @@ class ActionModule(BatchAction):
             check_inputs(self)
         elif "ticket" not in (mine := self.variables.get(ENLISTED) or {}):
             raise InputError(mine.get("msg") or f"host_gate needs the result of host_enlist, registered as {ENLISTED}")
+        if args.get("step") == "ahead":
+            self.run_ahead(args)
+            return {"changed": False}
         share = self.share_or_refusal(args)
         if self.kind.gathers:  # it often runs in a rescue, and must leave the gate's verdict as it is
             stats = as_stats({"diagnostics": share["report"]["path"]})
@@ -37,7 +45,8 @@ class ActionModule(BatchAction):
 
     def request_of(self, view: TaskView) -> Request | None:
         options = {**view.variables.options(self.module), **view.args}
-        _, enlisted, upgrade = options.pop("job", None), options.pop("enlisted", True), options.pop("upgrade", None)
+        enlisted, upgrade = options.get("enlisted", True), options.get("upgrade")
+        options = {name: value for name, value in options.items() if name not in _OWN_OPTIONS}
         if upgrade:  # set here and not as variables, which -e would override
             options["upgrading"] = True
             options["approve"] = [

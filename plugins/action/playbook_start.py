@@ -28,12 +28,13 @@ class ActionModule(JobAction):
 
     def act(self, args: dict[str, Any]) -> TaskResult:
         # A playbook of the user's that imports ours may give it tags, and may leave it out by them.
-        if args.get("tags_given") and not our_playbooks(context.CLIARGS):
+        is_left_out = not self.tags_select_the_other_tasks()
+        if is_left_out and not our_playbooks(context.CLIARGS):
             return {"changed": False}
         playbook = self.variables.get(PLAYBOOK)
         result: TaskResult = {"changed": False, "playbook": playbook, "hosts": []}
         try:
-            if args.get("tags_given"):
+            if is_left_out:
                 raise InputError("--tags or --skip-tags leaves no task to run, since this playbook has no tags.")
             check_playbook_inputs(self, playbook)
             result["hosts"] = self._hosts(playbook)

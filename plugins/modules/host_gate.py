@@ -35,6 +35,13 @@ options:
     type: bool
     default: true
     version_added: 2.0.0
+  step:
+    description:
+      - Splits the work between two tasks of one play. V(ahead) runs once, and does the job if all hosts of the batch
+        have the same settings. V(share) gives each host its result, and does the job if that is still to be done.
+    type: str
+    choices: [ahead, share]
+    version_added: 2.0.0
   upgrade:
     description: The node is being upgraded, so no client CSR is approved. With V(cordoned) it may still be cordoned.
     type: str

@@ -12,11 +12,6 @@ author: nodegate.scaleup maintainers (!UNKNOWN)
 description:
   - A building block of the playbooks. It fails where the inventory, C(--limit) or C(--tags) leaves nothing to do,
     which Ansible would call a success.
-options:
-  tags_given:
-    description: The command's tags select no untagged task. That fails, unless another playbook imports this one.
-    type: bool
-    default: false
 attributes:
   check_mode:
     support: full

@@ -12,6 +12,7 @@ from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import partial
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from ansible.errors import AnsibleError
@@ -64,6 +65,11 @@ class BatchAction(JobAction):
     def kind(self) -> JobKind:
         return JOBS[self.module]
 
+    @property
+    def wait_id(self) -> str:
+        """The same for all workers that may share a run."""
+        return self.task_id
+
     def request_of(self, view: TaskView) -> Request | None:
         """None for a host that takes no part. Raises InputError for one that is to fail by itself."""
         raise NotImplementedError
@@ -83,6 +89,25 @@ class BatchAction(JobAction):
         except InputError as error:
             return {**self.refuse(str(error)), "node": ""}
 
+    def run_ahead(self, args: dict[str, Any]) -> None:
+        """Where one run serves the whole batch, does it now, and leaves each host its share for a later task."""
+        with suppress(InputError):  # that task refuses it, for the hosts that it is wrong for
+            view = own_view(self, args)
+            if not (request := self.request_of(view)):
+                return
+            me = self._member(view, request)
+            members = self._members(me)
+            served = {each.subject for each in members if each.settings == me.settings}
+            if len(served) == len(self.task_vars["ansible_play_batch"]):
+                slots = [Slot(self._place(me) / fingerprint(each)) for each in members]
+                if all(slot.reserve() for slot in slots):
+                    for slot, share in zip(slots, self._run_for(members, request.options)):
+                        slot.write(share)
+
+    def _place(self, member: Member) -> Path:
+        """Where the hosts with its settings find their shares."""
+        return scratch.folder(fingerprint(self.wait_id, member.settings))
+
     def _share(self, view: TaskView) -> TaskResult:
         request = self.request_of(view)
         if request is None:
@@ -95,7 +120,7 @@ class BatchAction(JobAction):
         peers = [each for each in members if each.settings == me.settings and each.host != me.host]
         if peers and self._speaks_for_all():
             return self._run_for([me, *peers], options)[0]
-        place = scratch.folder(fingerprint(self.task_id, me.settings))
+        place = self._place(me)
         with scratch.locked(place):
             share: TaskResult | None = Slot(place / fingerprint(me)).take()
             if share:
@@ -154,7 +179,7 @@ class BatchAction(JobAction):
         """The hosts of the batch that will come to this task. The first worker works that out for all."""
         if not self._runs_in_step() and not self._speaks_for_all():
             return [me]
-        place = scratch.folder(self.task_id)
+        place = scratch.folder(self.wait_id)
         with scratch.locked(place):
             slot = Slot(place / "members")
             known = slot.read() or {"tried": [], "members": []}

@@ -106,6 +106,11 @@ class AnsibleAction(ActionBase):  # type: ignore[misc]
         """The worker's own task has been templated for its host, and tells nothing of the others."""
         return self._task_here(self._task.get_ds())
 
+    def tags_select_the_other_tasks(self) -> bool:
+        """Whether a task beside ours, with no tags of its own, runs under the command's --tags and --skip-tags."""
+        play, beside = self._task.get_play(), self._task_here({"ansible.builtin.raw": "true"})
+        return bool(beside.evaluate_tags(play.only_tags, play.skip_tags, self.task_vars))
+
     def variables_of(self, host: str | None, task: Any = None) -> Variables:
         """What that host sees in the task. Without a host and a task, what a play's `hosts:` sees."""
         manager = self._task.get_variable_manager()

@@ -2,6 +2,9 @@ import contextlib
 import os
 from pathlib import Path
 
+# For a run that is to fail while a healthy node passes, or that only `timeout` can end. What it must outlast takes a
+# tenth of this on an idle machine.
+GIVE_UP_AFTER = 12
 MTU = "F0101 00:00:01.000000 1 cmd.go:106] MTU of eth0 is too small"
 SDN_PODS = "/api/v1/namespaces/openshift-sdn/pods"
 

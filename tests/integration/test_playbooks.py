@@ -17,7 +17,7 @@ from tests.lab.waiting import until
 from tests.support.endings import closing, junit_failures, next_command
 from tests.support.upstream import stand_in
 
-from .helpers import MTU
+from .helpers import GIVE_UP_AFTER, MTU
 
 OURS = "nodegate.scaleup."
 
@@ -95,7 +95,7 @@ def test_a_failed_scaleup_ends_on_its_causes_and_on_a_command_that_finishes_it(
     install = (
         f"echo {{{{ inventory_hostname }}}} >>{installs}; test {{{{ inventory_hostname }}}} != early -o -e {mended}"
     )
-    settings = f"nodegate_stall_timeout=3\nstand_in_install='{install}'"
+    settings = f"nodegate_stall_timeout={GIVE_UP_AFTER}\nstand_in_install='{install}'"
     inventory = tmp_path / "hosts"
     inventory.write_text(gate.inventory("early", "good", "bad1", "bad2", more=settings))
     args = ["-e", "nodegate_stable_for=0 rhsm_key=hunter2", "-e", '{"ansible_password": "hunter2"}']
@@ -209,7 +209,7 @@ def under_runner(ansible, tmp_path):
             private_data_dir=str(project.parent),
             playbook="site.yml",
             inventory=inventory,
-            extravars={"nodegate_stall_timeout": 3, "nodegate_stable_for": 0, **variables},
+            extravars={"nodegate_stall_timeout": GIVE_UP_AFTER, "nodegate_stable_for": 0, **variables},
             envvars=ansible.environment({"ANSIBLE_CALLBACK_PLUGINS": None, "PATH": path, **(env or {})}),
             quiet=True,
         )
