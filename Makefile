@@ -9,14 +9,15 @@ REAL_LAB := $(BIN)/python -m tests.lab.enter --real-nodes $(BIN)/python
 LINKED = $(shell $(BIN)/python -m tests.collection)
 export PATH := $(BIN):$(PATH)
 
-.PHONY: demo test lint unit integration realnodes ovn publishable generate changelog mutate matrix simulate bench bench-real
+.PHONY: demo test lint unit realdata integration realnodes ovn publishable generate changelog mutate matrix simulate bench bench-real
 
 demo: $(VENV)/.runtime
 	@$(REAL_LAB) -m tests.demo
 
-# The labs spend much of their time waiting. The stages that only compute run beside them, and give way to them.
+# The labs spend much of their time waiting. The stages that only compute run beside them, one at a time, and give way.
 test: $(VENV)/.dev
-	@$(MAKE) --no-print-directory --keep-going --output-sync=target -j5 NICE="nice -n 5" realnodes integration unit lint publishable
+	@$(MAKE) --no-print-directory --keep-going --output-sync=target -j3 NICE="nice -n 5" \
+		realnodes integration lint unit realdata publishable
 
 lint: $(VENV)/.dev
 	ruff check .
@@ -26,6 +27,9 @@ lint: $(VENV)/.dev
 
 unit: $(VENV)/.dev
 	$(NICE) $(BIN)/python -m pytest -q -n 2 --dist worksteal tests/unit
+
+realdata: $(VENV)/.dev
+	$(NICE) $(BIN)/python -m pytest -q tests/realdata
 
 integration: $(VENV)/.dev
 	$(LAB) -m pytest -q -n 4 --dist worksteal tests/integration

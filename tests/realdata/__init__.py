@@ -1,0 +1,1 @@
+"""Tests on files of real clusters, which are not ours to commit. Without those files they are skipped."""
