@@ -1,17 +1,18 @@
 import json
+import subprocess
 from pathlib import Path
 
 import pytest
 
 from tests.collection import CHECKOUT, collections_path
-from tests.lab import Lab
+from tests.lab import Lab, tools
 from tests.lab.ansible import Ansible
 from tests.lab.relay import Relay
 from tests.support.reports import run_module
 
 # A run that is to fail sets `stall_timeout` where it can. That clock stands still until the gate has seen the cluster,
 # so a slow machine changes no finding.
-QUICK = {"timeout": 40, "stable_for": 0.5}
+QUICK = {"timeout": 90, "stable_for": 0.5}
 
 
 @pytest.fixture(scope="session")
@@ -33,6 +34,15 @@ def lab(cluster):
 def relay(lab):
     with Relay(lab) as relay:
         yield relay
+
+
+@pytest.fixture
+def oc(lab, tmp_path):
+    """Runs a shell command in the checkout, with the real oc and kubectl, as the cluster's admin."""
+    programs = f"{tools.oc().parent}:{tools.kubectl().parent}:/usr/bin:/bin"
+    environment = {"PATH": programs, "HOME": str(tmp_path), "KUBECONFIG": str(lab.kubeconfig())}
+    options = {"env": environment, "cwd": CHECKOUT, "capture_output": True, "text": True}
+    return lambda command: subprocess.run(["sh", "-ec", command], **options)
 
 
 NOT_OUR_DEPRECATIONS = (

@@ -2,18 +2,14 @@
 
 import json
 import re
-import subprocess
 from pathlib import Path
 
-import pytest
-
-from tests.lab import tools
 from tests.lab.api import NODES
 from tests.lab.pods import crash_loop, image_pull_failure
 from tests.support.endings import closing, next_command
 from tests.support.upstream import stand_in
 
-from .helpers import MTU, play
+from .helpers import GIVE_UP_AFTER, MTU, play
 
 GATE, SCALEUP, UPGRADE = (f"nodegate.scaleup.{name}" for name in ("gate", "scaleup", "upgrade"))
 
@@ -27,7 +23,7 @@ def test_after_new_nodes_the_command_gates_who_has_joined_and_lets_in_the_late_h
     lab.join("iso-1")
     given = {"nodegate_new_nodes": {"pattern": "iso-*", "count": 2}, "nodegate_stable_for": 0}
     budget = ansible.workdir / "budget.yml"
-    budget.write_text("nodegate_timeout: 8")
+    budget.write_text(f"nodegate_timeout: {GIVE_UP_AFTER}")
     env = {"KUBECONFIG": gate.kubeconfig}
     first = ansible.playbook(GATE, args=["-e", json.dumps(given), "-e", f"@{budget}"], env=env)
     assert "It names iso-1, and lowers the count" in " ".join(closing(first)), first
@@ -90,13 +86,6 @@ def test_a_variable_that_was_given_to_one_role_or_playbook_alone_acts_or_is_refu
     run = ansible.playbook(plays, "a\nb", env=env)
     for name in ("nodes_gone", "source"):
         assert f"nodegate_{name} would have no effect on the role gate" in run.output, run
-
-
-@pytest.fixture
-def oc(lab, tmp_path):
-    programs = f"{tools.oc().parent}:{tools.kubectl().parent}:/usr/bin:/bin"
-    environment = {"PATH": programs, "HOME": str(tmp_path), "KUBECONFIG": str(lab.kubeconfig())}
-    return lambda command: subprocess.run(["sh", "-ec", command], env=environment, capture_output=True, text=True)
 
 
 def test_the_commands_in_the_advice_run_on_the_cluster_that_they_are_about(lab, gate, oc):
