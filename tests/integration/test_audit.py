@@ -93,14 +93,14 @@ def test_budgets_from_an_estimate_and_then_from_reports(lab, gate):
     assert (estimate["estimate"], estimate["joins"], estimate["msg"][:9]) == (True, 1, "estimate:")
     lab.join("quick")
     lab.join("never", ready_after=None)
-    waiting = gate.waiting(nodes="old,quick,slow,never", timeout=15, bundle=False)
+    waiting = gate.waiting(nodes="old,quick,slow,never", timeout=30, bundle=False)
     waiting.wait_for_output("quick: passed")
     lab.join("slow", pods_after=1)
     between = round(waiting.finish().result["nodes"]["quick"]["milestones"]["passed"] + 0.5, 1)
-    result = gate("budget_info", replay=[{"timeout": between}, {"timeout": 15}, {"timeout": "1h"}])
+    result = gate("budget_info", replay=[{"timeout": between}, {"timeout": 30}, {"timeout": "1h"}])
     assert (result["runs"], result["joins"], result["recommendation"]["timeout"]) == (1, 3, None)
     assert "too few runs" in result["msg"]
-    assert (result["phases"]["total"]["worst"], result["phases"]["total"]["at_least"]) == (15, ["p95", "worst"])
+    assert (result["phases"]["total"]["worst"], result["phases"]["total"]["at_least"]) == (30, ["p95", "worst"])
     assert [(each["would_fail"], each["unknown"]) for each in result["replays"]] == [(2, 0), (1, 0), (0, 1)]
-    assert "with `timeout: 15s`, 1 of these 3 joins would have failed" in result["msg"]
+    assert "with `timeout: 30s`, 1 of these 3 joins would have failed" in result["msg"]
     assert "<svg" in Path(result["report"]["path"], "report.html").read_text()

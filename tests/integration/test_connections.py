@@ -11,7 +11,7 @@ from tests.lab.proxy import Proxy
 from tests.lab.sshd import Sshd
 from tests.support.results import codes
 
-from .helpers import play, text_under
+from .helpers import GIVE_UP_AFTER, play, text_under
 
 
 def encoded(pem):
@@ -189,9 +189,10 @@ def test_the_role_runs_on_a_bastion(lab, gate, ansible, tmp_path):
     lab.join("w1")
     with Sshd(tmp_path / "sshd") as sshd:
         bastion = f"[bastions]\njump {sshd.inventory_vars} ansible_python_interpreter={sys.executable}\n"
-        more = f"nodegate_delegate_to=jump\nnodegate_report_dir={tmp_path}/far\nnodegate_stall_timeout=3\n{bastion}"
+        more = f"nodegate_delegate_to=jump\nnodegate_report_dir={tmp_path}/far\n{bastion}"
         lab.join("bad", ready_after=None)
-        run = ansible.playbook("nodegate.scaleup.gate", gate.inventory("w1", "bad", more=more))
+        inventory = gate.inventory("w1", "bad", more=more)
+        run = ansible.playbook("nodegate.scaleup.gate", inventory, {"nodegate_stall_timeout": GIVE_UP_AFTER})
     (path,) = tmp_path.glob("far/*/report.json")
     assert (run.failed_hosts, codes(json.loads(path.read_text()))[0]) == ({"bad"}, "cni-not-configured"), run
     assert "[nodegate +" not in run.output

@@ -16,7 +16,7 @@ from tests.lab.sshd import Sshd
 from tests.support.endings import closing, next_command
 from tests.support.upstream import from_approval_on, stand_in
 
-from .helpers import MTU, play
+from .helpers import GIVE_UP_AFTER, MTU, play
 
 SCALEUP, UPGRADE = "nodegate.scaleup.scaleup", "nodegate.scaleup.upgrade"
 
@@ -47,7 +47,7 @@ def test_a_failure_prints_the_true_cause_before_upstreams_message(lab, gate, ans
         pytest.skip(reason)
     with Sshd(tmp_path / "sshd") as sshd:
         bad = f"bad ansible_nodename=bad {sshd.inventory_vars}"
-        inventory = gate.inventory("w1", bad, more="nodegate_stall_timeout=3")
+        inventory = gate.inventory("w1", bad, more=f"nodegate_stall_timeout={GIVE_UP_AFTER}")
         run = ansible.playbook(checkout / "playbooks/scaleup.yml", inventory, env=on_path)
     assert run.failed_hosts == {"bad"}, run
     (report,) = gate.reports()
@@ -150,7 +150,8 @@ def test_the_real_tasks_find_the_node_ready_at_their_first_try_and_can_be_resume
     lab.join("w1", ready_after=3, pods_after=4).boot_id = Path("/proc/sys/kernel/random/boot_id").read_text().strip()
     lab.join("bad", pods={"sdn": crash_loop(MTU)})
     # Upstream's own tasks need more rights than ours.
-    more = f"nodegate_stall_timeout=6\nansible_connection=local\nopenshift_kubeconfig_path={lab.kubeconfig()}"
+    more = f"ansible_connection=local\nopenshift_kubeconfig_path={lab.kubeconfig()}"
+    more += f"\nnodegate_stall_timeout={GIVE_UP_AFTER}"
 
     def scale_up(*hosts, **extra):
         run = ansible.playbook(

@@ -13,7 +13,7 @@ from tests.lab.pods import crash_loop
 from tests.lab.sshd import Sshd
 from tests.support.results import codes
 
-from .helpers import MTU, files_under, text_under
+from .helpers import GIVE_UP_AFTER, MTU, files_under, text_under
 
 SECRETS = ("hunter2pass", "sha256~AbCdEfGhIjKlMnOp", "urlpassw0rd", "envsecretvalue")
 LEAKY = f"password={SECRETS[0]} Bearer {SECRETS[1]} https://u:{SECRETS[2]}@proxy.test"
@@ -96,7 +96,7 @@ def test_hanging_logs_and_forbidden_events_are_gaps_and_not_the_message(lab, gat
         },
     ]
     kubeconfig = str(lab.kubeconfig(lab.user("no-events", rules)))
-    result = gate(nodes="w1", stall_timeout=1, bundle_timeout=6, kubeconfig=kubeconfig)
+    result = gate(nodes="w1", stall_timeout=1, bundle_timeout=GIVE_UP_AFTER, kubeconfig=kubeconfig)
     gaps = "\n".join(result["report"]["missing"])
     assert result["msg"].startswith("w1: pod-crash-looping")
     assert "events in openshift-sdn: HTTP 403" in gaps
@@ -108,7 +108,7 @@ def test_logs_that_fail_over_tls_are_put_down_to_the_pending_serving_csr(lab, ga
     host = lab.join("w1")
     gate("csr_approve", nodes="w1", approve=["client"], skip_checks=["serving"])
     host.wait_for("pods_ready")
-    result = gate("node_wait", nodes="w1", timeout=6)  # A wait for another approver is no stall.
+    result = gate("node_wait", nodes="w1", timeout=GIVE_UP_AFTER)  # A wait for another approver is no stall.
     assert codes(result) == ["serving-csr-pending"]
     assert all("serving CSR csr-" in gap for gap in result["report"]["missing"])
     assert result["report"]["missing"]

@@ -17,7 +17,7 @@ from tests.lab.host import Host
 from tests.lab.pods import crash_loop
 from tests.support.results import codes
 
-from .helpers import MTU
+from .helpers import GIVE_UP_AFTER, MTU
 
 WINDOW_OPENS = '"signal":"hold"'
 
@@ -48,7 +48,7 @@ def test_the_good_node_passes_and_the_broken_one_fails(lab, gate, relay, fault, 
     rule = relay.on(fault, **when)
     lab.join("good", pods_after=1, lease_seconds=8)
     lab.join("bad", pods={"sdn": crash_loop(MTU)}, lease_seconds=8)
-    result = gate.without_ansible(nodes="good,bad", stable_for=2, stall_timeout=5, bundle=False)
+    result = gate.without_ansible(nodes="good,bad", stable_for=2, stall_timeout=GIVE_UP_AFTER, bundle=False)
     assert rule.hits
     assert {name: node["ready"] for name, node in result["nodes"].items()} == {"good": True, "bad": False}, result[
         "msg"
@@ -117,7 +117,7 @@ def test_a_server_that_never_finishes_an_answer_ends_within_the_budget(lab, gate
 
 def test_with_the_api_server_gone_the_bundle_holds_the_last_state_seen(lab, gate, relay):
     lab.member("w1", pods={"sdn": crash_loop(MTU)})
-    waiting = gate.waiting(nodes="w1", timeout=10)
+    waiting = gate.waiting(nodes="w1", timeout=GIVE_UP_AFTER)
     gate.until_recorded('"check":"network","holds":false')
     lab.until(lambda: "openshift-sdn/pods?watch" in str(relay.log))
     relay.on(faults.status(503))
@@ -135,7 +135,7 @@ def test_a_break_behind_silent_watches_is_noticed(lab, gate, relay, stable_for):
     # The list that would confirm a pass is held up, so that the break comes first on any machine.
     hold_up = faults.before(lambda: "/v1/nodes?watch" in str(relay.log) and broken.wait(60))
     relay.on(hold_up, path=r"/v1/nodes\?", watch=False)
-    waiting = gate.waiting(nodes="w1", stable_for=stable_for, timeout=8, bundle=False)
+    waiting = gate.waiting(nodes="w1", stable_for=stable_for, timeout=GIVE_UP_AFTER, bundle=False)
     gate.until_recorded(WINDOW_OPENS)
     lab.until(lambda: "/v1/nodes?watch" in str(relay.log))
     relay.silence()
@@ -155,7 +155,7 @@ def test_a_stale_replica_passes_nothing(lab, gate, relay):
     healthy = lab.api.get(NODES)
     host.set_ready(False)
     lab.until(lambda: lab.api.get(f"{NODES}/w1")["spec"].get("taints"))
-    waiting = gate.waiting(nodes="w1", timeout=10, bundle=False)
+    waiting = gate.waiting(nodes="w1", timeout=GIVE_UP_AFTER, bundle=False)
     waiting.wait_for_output("kubelet serving")
     relay.on(faults.expire_watch(), path="/nodes", watch=True)
     stale = relay.on(faults.stale(healthy), path=r"/v1/nodes\?", watch=False)

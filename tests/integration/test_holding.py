@@ -14,6 +14,8 @@ from tests.lab.processes import descendants
 from tests.support.holding import HOLD, as_holder, holds_of, nodes_of_pods, pods_waiting
 from tests.support.results import codes
 
+from .helpers import GIVE_UP_AFTER
+
 PATIENT = {"timeout": 120}
 
 
@@ -43,7 +45,7 @@ def test_no_pod_lands_on_the_broken_node_which_says_why_and_is_released_by_the_p
     add_dns(lab)
     options = {"nodes": "good,broken", "hold": True, **as_holder(lab), **PATIENT}
     with pods_waiting(lab):
-        running = gate.waiting(**options, stall_timeout=6)
+        running = gate.waiting(**options, stall_timeout=GIVE_UP_AFTER)
         join_and_become_ready_once_held(lab, "good").wait_for("pods_ready")
         join_and_become_ready_once_held(lab, "broken", pods={"dns-default": crash_loop("no route to the API server")})
         run = running.finish()

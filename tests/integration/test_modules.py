@@ -11,7 +11,7 @@ from tests.lab.pods import crash_loop, ignores_termination, image_pull_failure, 
 from tests.support.results import codes
 from tests.support.wrong_csrs import CLAIMED, OTHER_NODE, WRONG
 
-from .helpers import MTU, SDN_PODS, play
+from .helpers import GIVE_UP_AFTER, MTU, SDN_PODS, play
 
 CSR_RULES = [{"apiGroups": ["*"], "resources": ["*"], "verbs": ["list", "watch"]}]
 
@@ -88,7 +88,7 @@ def test_ready_nodes_with_broken_networks_fail_each_with_its_cause(lab, gate):
     lab.member("stuck", pods={"sdn": ignores_termination()})
     stuck = lab.api.items(SDN_PODS, fieldSelector="spec.nodeName=stuck")[0]["metadata"]["name"]
     lab.api.delete(f"{SDN_PODS}/{stuck}", gracePeriodSeconds=1)
-    result = gate(nodes="good,crash,init,pull,unready,pressure,dead,stuck", stall_timeout=4)
+    result = gate(nodes="good,crash,init,pull,unready,pressure,dead,stuck", stall_timeout=GIVE_UP_AFTER)
     assert {name: re.split("[:;] ", node["msg"])[1] for name, node in result["nodes"].items()} == {
         "good": "usable", "crash": "pod-crash-looping", "init": "pod-crash-looping", "pull": "image-pull-failing",
         "unready": "pod-not-ready", "pressure": "node-pressure", "dead": "heartbeat-stale",

@@ -1,5 +1,7 @@
 from tests.support.results import codes
 
+from .helpers import GIVE_UP_AFTER
+
 
 def test_hosts_whose_names_are_not_known_join_once_they_fit(lab, gate):
     lab.member("iso-0")
@@ -9,7 +11,7 @@ def test_hosts_whose_names_are_not_known_join_once_they_fit(lab, gate):
         host.wait_for("client_csr_filed")
     new_nodes = {"pattern": "iso-*", "count": 2, "networks": ["0.0.0.0/0", "::/0"]}
 
-    crowded = gate(new_nodes=new_nodes, timeout=6)
+    crowded = gate(new_nodes=new_nodes, timeout=GIVE_UP_AFTER)
     assert (crowded["passed"], crowded["changed"], codes(crowded)[0]) == (False, False, "too-many-nodes")
     assert "3 names asked: iso-1, iso-2, iso-9" in crowded["msg"]
 

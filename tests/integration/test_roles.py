@@ -7,7 +7,7 @@ from tests.lab.pods import crash_loop
 from tests.support.endings import closing
 from tests.support.results import codes
 
-from .helpers import MTU, play
+from .helpers import GIVE_UP_AFTER, MTU, play
 
 GATE = "nodegate.scaleup.gate"
 SHOW = {"ansible.builtin.debug": {"var": "nodegate_result"}}
@@ -25,7 +25,7 @@ def test_one_wait_in_which_only_the_broken_host_fails(lab, gate, ansible):
     lab.join("w1")
     lab.join("w2")
     lab.join("bad", pods={"sdn": crash_loop(hostile)})
-    inventory = gate.inventory("w1", "w2", "bad", more="ansible_become=true\nnodegate_stall_timeout=3")
+    inventory = gate.inventory("w1", "w2", "bad", more=f"ansible_become=true\nnodegate_stall_timeout={GIVE_UP_AFTER}")
     block = {"block": [{"ansible.builtin.import_role": {"name": GATE}}], "always": [SHOW]}
     run = ansible.playbook([play(block, hosts="new_workers")], inventory, args=["--forks", "2"])
     assert run.failed_hosts == {"bad"}, run
@@ -47,7 +47,8 @@ def test_one_wait_in_which_only_the_broken_host_fails(lab, gate, ansible):
 )
 def test_serial_limit_and_free(lab, gate, ansible, keywords, args, runs, gated):
     hosts = [lab.join("w1"), lab.join("bad", ready_after=None), lab.join("w2")]
-    inventory = gate.inventory("w1", "bad", "w2", more="nodegate_stall_timeout=3\nnodegate_host_diagnostics=false")
+    more = f"nodegate_stall_timeout={GIVE_UP_AFTER}\nnodegate_host_diagnostics=false"
+    inventory = gate.inventory("w1", "bad", "w2", more=more)
     run = ansible.playbook([play(hosts="new_workers", roles=[GATE], **keywords)], inventory, args=args)
     assert (run.failed_hosts, len(gate.reports())) == ({"bad"}, runs), run
     assert sum("registered" in host.times for host in hosts) == gated
@@ -84,7 +85,7 @@ def test_the_playbook_refuses_an_inventory_without_its_hosts(gate, ansible):
 def test_the_playbook_gates_a_selector_with_no_inventory(lab, gate, ansible):
     lab.member("w1", labels={"pool": "a"})
     extra = {"nodegate_kubeconfig": gate.kubeconfig, "nodegate_selector": "pool=a", "nodegate_stable_for": 0}
-    run = ansible.playbook(GATE, extra={**extra, "nodegate_count": 2, "nodegate_timeout": 5})
+    run = ansible.playbook(GATE, extra={**extra, "nodegate_count": 2, "nodegate_timeout": GIVE_UP_AFTER})
     assert (run.rc, closing(run)[1], closing(run)[2][:25]) == (2, "Failed: the cluster", "too-few-nodes: 1 of the 2"), (
         run
     )
@@ -99,7 +100,8 @@ def test_the_role_in_check_mode_fails_nobody(lab, gate, ansible):
 
 def test_pinned_addresses_bind_the_serving_csr(lab, gate, ansible):
     lab.join("w1")
-    inventory = gate.inventory("w1", more="nodegate_node_addresses=192.0.2.254\nnodegate_stall_timeout=2")
+    more = f"nodegate_node_addresses=192.0.2.254\nnodegate_stall_timeout={GIVE_UP_AFTER}"
+    inventory = gate.inventory("w1", more=more)
     assert ansible.playbook(GATE, inventory).failed_hosts == {"w1"}
     assert codes(gate.reports()[0])[0] == "csr-refused"
 

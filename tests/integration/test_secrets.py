@@ -11,7 +11,7 @@ from tests.lab.pods import CrashLoop, image_pull_failure
 from tests.lab.sshd import Sshd
 from tests.support.leaks import IN_ONE_LINE, IN_SEVERAL_LINES
 
-from .helpers import files_under
+from .helpers import GIVE_UP_AFTER, files_under
 
 EVIDENCE = "failed to fetch token: Unauthorized"
 
@@ -72,7 +72,8 @@ def test_no_secret_from_a_host_or_an_api_error_gets_out(lab, gate, ansible, rela
     gate.server = relay.url
     relay.on(faults.status(500, message=leaks("Api")), path="/daemonsets")
     with Sshd(tmp_path / "sshd", programs=programs, only=["sed", "head", "timeout", "ls", "df"]) as sshd:
-        inventory = gate.inventory(f"w1 nodegate_node_name=w1 {sshd.inventory_vars}", more="nodegate_timeout=6")
+        host = f"w1 nodegate_node_name=w1 {sshd.inventory_vars}"
+        inventory = gate.inventory(host, more=f"nodegate_timeout={GIVE_UP_AFTER}")
         run = ansible.playbook("nodegate.scaleup.gate", inventory)
     everything = assert_no_leak(ansible, run)
     assert f"Host: {EVIDENCE}" in everything

@@ -9,7 +9,7 @@ from tests.lab import processes
 from tests.support.endings import junit_failures
 from tests.support.upstream import stand_in
 
-from .helpers import play
+from .helpers import GIVE_UP_AFTER, play
 
 GATE, PREFLIGHT = "nodegate.scaleup.gate", "nodegate.scaleup.preflight"
 
@@ -52,6 +52,24 @@ def test_the_role_shares_a_wait_only_on_one_connection_and_a_bad_host_fails_alon
     assert {said["environment"], said["one"], said["address"]} <= in_junit
     stats = run.custom_stats["nodegate"]
     assert (stats["passed"], stats["hosts"]["w1"]["passed"], stats["hosts"]["two"]["passed"]) == (False, True, False)
+
+
+@pytest.mark.parametrize(
+    ("odd_one", "waits_in"),
+    [pytest.param("", "Wait in one fork", marks=pytest.mark.core), ("nodegate_timeout=100", "Approve the")],
+)
+def test_the_playbook_waits_in_one_fork_where_all_hosts_are_alike(lab, gate, ansible, odd_one, waits_in):
+    lab.member("w1")
+    lab.member("w2")
+    lab.member("bad", ready_after=None)
+    inventory = gate.inventory("w1", "w2", f"bad nodegate_node_name=bad {odd_one}")
+    run = ansible.playbook(GATE, inventory, {"nodegate_stall_timeout": GIVE_UP_AFTER}, ["--forks", "1"])
+    assert run.failed_hosts == {"bad"}, run
+    assert [sorted(report["nodes"]) for report in gate.reports()] == (
+        [["w1", "w2"], ["bad"]] if odd_one else [["bad", "w1", "w2"]]
+    )
+    tasks = run.output.split("TASK [")[1:]
+    assert [task[: len(waits_in)] for task in tasks if "w1: passed" in task] == [waits_in], run
 
 
 @pytest.mark.core

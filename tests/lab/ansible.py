@@ -15,7 +15,7 @@ from .waiting import in_background, until
 
 CHECKOUT = Path(__file__).resolve().parents[2]
 QUICK_START = Path(__file__).with_name("quick_start.py")
-CLEARED_PREFIXES = ("KUBECONFIG", "K8S_AUTH_", "ARTIFACT_DIR", "ANSIBLE_", "KUBERNETES_SERVICE_")
+CLEARED_PREFIXES = ("KUBECONFIG", "K8S_AUTH_", "ARTIFACT_DIR", "ANSIBLE_", "KUBERNETES_SERVICE_", "OPENSHIFT_ANSIBLE_")
 
 
 def _plain(value):

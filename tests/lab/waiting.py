@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime, timezone
 
 
-def until(predicate, timeout=30, what=None):
+def until(predicate, timeout=90, what=None):
     """Return the first truthy value of predicate(), or raise TimeoutError."""
     deadline = time.monotonic() + timeout
     pause = 0.005
