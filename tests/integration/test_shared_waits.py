@@ -69,7 +69,7 @@ def test_the_playbook_waits_in_one_fork_where_all_hosts_are_alike(lab, gate, ans
         [["w1", "w2"], ["bad"]] if odd_one else [["bad", "w1", "w2"]]
     )
     tasks = run.output.split("TASK [")[1:]
-    assert [task[: len(waits_in)] for task in tasks if "w1: passed" in task] == [waits_in], run
+    assert [task[: len(waits_in)] for task in tasks if "] waiting for " in task] == [waits_in], run
 
 
 @pytest.mark.core
