@@ -2,8 +2,10 @@
 
 import contextlib
 import os
+import statistics
 import sys
 import tempfile
+import time
 from pathlib import Path
 
 from tests.collection import CHECKOUT
@@ -11,10 +13,12 @@ from tests.lab.ansible import Ansible
 from tests.lab.real import RealLab, traffic_faults, unavailable
 
 from . import install, report, scaleup_peer
-from .bench import GATE, OURS, Bench
+from .bench import GATE, OURS, Bench, succeeded
 
 NODES = ["w1", "w2", "w3"]
 TIMEOUT = 25
+DEFAULT_STABLE_FOR = 30
+PAIRS = 3
 FAULTS = {
     "healthy": lambda node: contextlib.nullcontext(),
     "overlay port dropped": traffic_faults.overlay_port_dropped,
@@ -45,12 +49,22 @@ def passed_by_each(bench, names):
     return passed
 
 
-def rows(lab, ansible):
-    bench = Bench(lab, ansible, None)
-    lab.apply(CHECKOUT / "rbac/probe.yml")
-    bench.kubeconfigs[GATE] = lab.kubeconfig(lab.user("prober", _gate_rules(lab), cluster_role="nodegate-probe"))
-    lab.members("old")
-    nodes, titles, cells = lab.members(*NODES), list(FAULTS), {}
+def probe_cost(bench, name):
+    """The task's time on a healthy node with the default stable_for, with the probe and without it, in turns."""
+    seconds = {"auto": [], False: []}
+    for probe_pod in list(seconds) * PAIRS:
+        started = time.time()
+        run = succeeded(bench.node_gate([name], stable_for=DEFAULT_STABLE_FOR, probe_pod=probe_pod).finish())
+        if probe_pod and run.result["nodes"][name]["unproven"]:
+            raise RuntimeError(f"the probe did not run: {run.result['msg']}")
+        seconds[probe_pod].append(run.events[-1]["time"] - started)
+    for probe_pod, own in seconds.items():
+        figures = {"runs": PAIRS, "median_s": statistics.median(own), "least_s": min(own), "most_s": max(own)}
+        yield report.row(f"{OURS}, probe_pod: {str(probe_pod).lower()}", figures)
+
+
+def verdicts(bench, nodes):
+    titles, cells = list(FAULTS), {}
     for start in range(0, len(titles), len(nodes)):
         broken = dict(zip(titles[start : start + len(nodes)], nodes))
         with contextlib.ExitStack() as stack:
@@ -79,7 +93,13 @@ def main():
         sys.exit(reason)
     scratch = tempfile.TemporaryDirectory(prefix="nodegate-bench-")
     with scratch as folder, RealLab() as lab, Ansible(Path(folder) / "work") as ansible:
-        print(f"## Real nodes\n\n{__doc__}\n\n{report.table(list(rows(lab, ansible)))}")
+        bench = Bench(lab, ansible, None)
+        lab.apply(CHECKOUT / "rbac/probe.yml")
+        bench.kubeconfigs[GATE] = lab.kubeconfig(lab.user("prober", _gate_rules(lab), cluster_role="nodegate-probe"))
+        lab.members("old")
+        nodes = lab.members(*NODES)
+        print(f"## The probe\n\n{probe_cost.__doc__}\n\n{report.table(list(probe_cost(bench, NODES[0])))}", flush=True)
+        print(f"\n## Real nodes\n\n{__doc__}\n\n{report.table(list(verdicts(bench, nodes)))}")
 
 
 if __name__ == "__main__":
