@@ -52,6 +52,7 @@ def test_a_failure_leaves_a_masked_bundle_that_audits_alike(lab, gate, ansible):
         "host_service_logs/w1/crio_service.log",
     ):
         assert list(bundle.glob(pattern)), pattern
+    assert len(list(bundle.glob("namespaces/openshift-sdn/pods/*/sdn/sdn/logs/current.log"))) == 2  # and the peer's
     for path in bundle.rglob("*.yaml"):
         document = yaml.safe_load(path.read_text())
         assert all(each["kind"] and each["apiVersion"] for each in [document, *document.get("items", ())])

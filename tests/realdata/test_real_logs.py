@@ -28,7 +28,7 @@ from plugins.module_utils._model.pods import node_of, statuses
 from plugins.module_utils._model.text import timestamp
 from plugins.module_utils._rulebook import rulebook
 from plugins.module_utils._rulebook.diagnose import read_evidence
-from plugins.module_utils._rulebook.evidence_needed import journals_of, peer_logs, peer_node
+from plugins.module_utils._rulebook.evidence_needed import journals_of, peer_node, peer_pods
 from plugins.module_utils._sources.files.search import open_source
 from plugins.module_utils._sources.files.source import FileSource
 from plugins.module_utils._state.timeline import Timeline
@@ -126,7 +126,7 @@ def test_whatever_a_healthy_node_is_said_to_suffer_from_its_logs_give_no_cause(a
         source.collect(EvidenceNeeded(60, logs=logs, journals=journals_of(look.facts, look.verdicts)))
         evidence = source.wait(0)[-1].evidence
     assert len(look.verdicts) == 6 and len(evidence.logs) > 30 and len(evidence.journals) >= 3
-    evidence.peer_of = peer_logs(look.facts, logs)
+    evidence.peer_of = peer_pods(look.facts, (key.pod for key in logs))
     # One for each set of steps, unless another's steps take in all of its own.
     by_steps = {frozenset(each.steps): each for each in rulebook.causes() if each.steps and not each.says_why}
     by_steps |= {frozenset(each.steps): each for each in rulebook.causes() if Step.TRAFFIC in each.steps}

@@ -174,9 +174,10 @@ class World:
         self.tell(messages.Collected(wanted, evidence))
 
     def _network_logs(self, wanted):
-        """A bundle takes those of the failed nodes unasked."""
+        """A bundle takes those of the failed nodes unasked, each with its peer's."""
         of_the_network = (key for key in self.logs if key.pod.partition("/")[0] in wanted.namespaces)
-        return [key for key in of_the_network if node_of(self.store["pods"].get(key.pod)) in wanted.whole_nodes]
+        own = [key for key in of_the_network if node_of(self.store["pods"].get(key.pod)) in wanted.whole_nodes]
+        return [*own, *(key._replace(pod=wanted.peer_of[key.pod]) for key in own if key.pod in wanted.peer_of)]
 
     def _version(self, request):
         return messages.Replied(request, None, json.dumps({"gitVersion": self.version}).encode())

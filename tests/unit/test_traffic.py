@@ -75,6 +75,17 @@ def test_only_what_carries_the_traffic_is_quoted(limits, plugin_says, tmp_path):
     assert line.partition(" logs: ")[2] == plugin_says
 
 
+def test_what_the_network_logs_on_a_healthy_node_too_is_not_quoted(tmp_path):
+    world, network = cluster()
+    network.limits["w1"] = (1360, MTU)
+    world.put("daemonsets", make.daemonset(make.SDN, hostNetwork=True))
+    for node in ("old", "w1"):
+        line = f"{make.stamp(55)} E0101 00:00:55.000000 1 flows.go:10] could not set the hairpin mode on {node}"
+        world.logs[LogKey(f"{make.SDN}-{node}", "main")] = line
+    finding = run(world, report_dir=str(tmp_path))["findings"][0]
+    assert (finding["code"], "hairpin" in finding["message"]) == ("traffic-mtu", False)
+
+
 def test_the_port_that_the_cluster_has_set_is_the_one_named():
     world, network = cluster()
     network.limits["w1"] = DEAD

@@ -102,7 +102,7 @@ def container_logs(case: Case, finding: Finding) -> ContainerLogs:
     pod = pod_named(case, keys[0].pod)
     status = next((each for each, _ in statuses(pod) if text(each, "name") == finding.container), {})
     ended = mapping(status, "state", "terminated") or mapping(status, "lastState", "terminated")
-    peer = next((case.evidence.peer_of[key] for key in keys if key in case.evidence.peer_of), None)
+    peer = case.evidence.peer_of.get(keys[0].pod, "")
     own = [logs[key] for key in keys if key in logs and not _is_gone(logs[key])]
     siblings = _logs_of_pod(case, keys[0].pod)
     siblings.pop(finding.container, None)
@@ -113,9 +113,9 @@ def container_logs(case: Case, finding: Finding) -> ContainerLogs:
         exit_reason=text(ended, "reason"),
         events=pod_events(case, pod, finding.container),
         siblings={name: written_since(log, _earliest_cause(finding)) for name, log in siblings.items()},
-        peer_log=logs.get(peer, "") if peer else "",
-        peer_siblings=_logs_of_pod(case, peer.pod) if peer else {},
-        names=(case.name, node_of(pod_named(case, peer.pod)) if peer else ""),
+        peer_log=case.evidence.peer_log(keys[0]),
+        peer_siblings=_logs_of_pod(case, peer),
+        names=(case.name, node_of(pod_named(case, peer)) if peer else ""),
     )
 
 

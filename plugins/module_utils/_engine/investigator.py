@@ -8,7 +8,7 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from .._model.evidence import Evidence, EvidenceNeeded
+from .._model.evidence import Evidence, EvidenceNeeded, LogKey
 from .._model.facts import Facts
 from .._model.finding import Finding
 from .._model.messages import Collected, Source
@@ -83,10 +83,12 @@ class Investigator:
             if self.limits.bundle or not self._source.is_live or evidence_needed.gives_logs(self._facts, name)
         ]
         needed, peers = self._needed(cases, with_journals, self.limits.seconds * 0.85)  # the rest is for writing
+        # A bundle brings the network's logs and the causes read them, so they too need a healthy node's beside them.
+        of_the_network = evidence_needed.network_pods(self._facts, self._plan, nodes[:room])
+        peers.peer_of.update(evidence_needed.peer_pods(self._facts, of_the_network))
         if self.limits.bundle:
-            needed = evidence_needed.for_bundle(
-                replace(needed, nodes=tuple(nodes)), self._facts, self._plan, self.whole_nodes, is_last
-            )
+            needed = replace(needed, nodes=tuple(nodes), peer_of=peers.peer_of)
+            needed = evidence_needed.for_bundle(needed, self._facts, self._plan, self.whole_nodes, is_last)
         if any(case.name in self.limits.hosts for case in cases):
             others = (name for name in self.limits.hosts if name not in self.findings)
             peers.peer_host = evidence_needed.peer_host(self._facts, self._plan, others)
@@ -127,13 +129,14 @@ class Investigator:
     def _needed(self, cases: Sequence[Case], journals: list[str], seconds: float) -> tuple[EvidenceNeeded, Evidence]:
         facts = self._facts
         logs = evidence_needed.logs_of(facts, [each for case in cases for each in case.known])
-        peers = Evidence(peer_of=evidence_needed.peer_logs(facts, logs))
+        peers = Evidence(peer_of=evidence_needed.peer_pods(facts, (key.pod for key in logs)))
+        of_peers = (LogKey(peers.peer_of[key.pod], key.container) for key in logs if key.pod in peers.peer_of)
         if journals or any(case.name in self.limits.hosts for case in cases):
             peers.peer_node = evidence_needed.peer_node(facts, [case.name for case in cases])
         needed = EvidenceNeeded(
             seconds,
             tuple(case.name for case in cases),
-            {**dict.fromkeys(peers.peer_of.values(), ""), **logs},
+            {**dict.fromkeys(of_peers, ""), **logs},
             evidence_needed.journals_of(facts, journals),
             without_certificate=evidence_needed.why_no_certificate(facts, {*journals, *logs.values()}),
             peer_journals=evidence_needed.journals_of(facts, [peers.peer_node]),

@@ -43,6 +43,7 @@ _OF_HEALTHY_JOINS = (
     r"can't read /etc/yum\.repos\.d|cannot access '/var/run/openvswitch'|conf\.db does not exist",
     r"nvidia setup failed|whether cri-o should wipe|without cgo|because of race condition|msg=\"image \S+ not found",
     r"socat\[\d+\] e connect.*cni-server\.sock|^which: no |unknown proxy mode|binary conntrack is not installed",
+    r"nodeportaddresses is unset",
     r"neither --kubeconfig nor --master|^flag: --|--state=failed|systemctl --failed|to see the stack trace",
     # The kubelet's echo of a container's failure, which the container's own log explains.
     r"with crashloopbackoff|probe failed\" probetype|^backoff: back-off ",

@@ -53,6 +53,7 @@ class EvidenceNeeded:
     lists: tuple[Stream, ...] = ()
     whole_nodes: tuple[str, ...] = ()  # whose objects are kept whole, with the logs of their unwell and network pods
     namespaces: frozenset[str] = frozenset()  # the network's
+    peer_of: Mapping[str, str] = field(default_factory=dict)  # for such a pod, one whose logs to take beside its own
 
 
 @dataclass
@@ -60,7 +61,7 @@ class Evidence:
     logs: dict[LogKey, str] = field(default_factory=dict)
     journals: dict[str, dict[str, str]] = field(default_factory=dict)  # by node and unit
     hosts: dict[str, HostEvidence] = field(default_factory=dict)
-    peer_of: dict[LogKey, LogKey] = field(default_factory=dict)  # the same container on a healthy node
+    peer_of: dict[str, str] = field(default_factory=dict)  # a pod -> its like on a healthy node
     peer_node: str = ""  # a healthy node, whose journals are among `journals`
     peer_host: str = ""  # a usable node of this run, whose host is among `hosts`
     clock_offset: float = 0.0  # the API server's clock less the controller's
@@ -69,7 +70,7 @@ class Evidence:
     gaps: list[str] = field(default_factory=list)  # each as "what: why"
 
     def peer_log(self, key: LogKey) -> str:
-        return self.logs.get(self.peer_of[key], "") if key in self.peer_of else ""
+        return self.logs.get(LogKey(self.peer_of.get(key.pod, ""), key.container), "")
 
     def add(self, other: Evidence) -> None:
         self.logs.update(other.logs)

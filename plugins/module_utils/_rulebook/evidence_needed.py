@@ -48,6 +48,12 @@ def _config_daemons_log(facts: Facts, finding: Finding) -> list[LogKey]:
     return [LogKey(key_of(pod), "machine-config-daemon") for pod in pods if is_serving(pod)]
 
 
+def network_pods(facts: Facts, plan: Plan, nodes: Iterable[str]) -> list[str]:
+    present = facts.all(DAEMONSETS)
+    daemonsets = [present[key] for key in network_daemonsets(facts, plan) if key in present]
+    return [key_of(pod) for name in nodes for daemonset in daemonsets for pod in pods_of(facts, daemonset, name)]
+
+
 def journals_of(facts: Facts, nodes: Iterable[str]) -> tuple[tuple[str, str], ...]:
     units = dict.fromkeys(["kubelet", "runtime", *(unit for needs in all_needs() for unit in needs.journals)])
     return tuple((name, _unit_on(facts.node(name), unit)) for name in nodes if facts.node(name) for unit in units)
@@ -68,8 +74,8 @@ def why_no_certificate(facts: Facts, nodes: Iterable[str]) -> dict[str, str]:
     return {name: f"its serving CSR {csr.name} is pending" for name, csr in newest.items() if csr and not csr.issued}
 
 
-def peer_logs(facts: Facts, logs: Iterable[LogKey]) -> dict[LogKey, LogKey]:
-    """For each log, the same container's in a Ready pod of the same owner."""
+def peer_pods(facts: Facts, pods: Iterable[str]) -> dict[str, str]:
+    """For each pod, a Ready pod of the same owner."""
 
     def fitness(pod: Obj) -> tuple[bool, float]:
         """Best on a node that this run does not doubt, and young, so that its start is still in its log."""
@@ -80,8 +86,8 @@ def peer_logs(facts: Facts, logs: Iterable[LogKey]) -> dict[LogKey, LogKey]:
         return {_owner(pod): key_of(pod) for pod in sorted(serving, key=fitness)}
 
     ready = facts.memo("a ready pod of each owner", ("pods", "subjects"), ready_pods)
-    peers = {key: ready.get(_owner(facts.objects["pods"].get(key.pod, {}))) for key in logs}
-    return {key: LogKey(peer, key.container) for key, peer in peers.items() if peer and peer != key.pod}
+    peers = {key: ready.get(_owner(facts.objects["pods"].get(key, {}))) for key in pods}
+    return {key: peer for key, peer in peers.items() if peer and peer != key}
 
 
 def peer_node(facts: Facts, troubled: Sequence[str]) -> str:

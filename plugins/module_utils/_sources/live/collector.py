@@ -93,6 +93,8 @@ class Collector:
             ran_before = bool(number(status, "restartCount") or mapping(status, "lastState"))
             if ran_before or "waiting" not in mapping(status, "state"):
                 self._add_log(key, node_of(pod))
+                if peer := self._needed.peer_of.get(key.pod):
+                    self._add_log(key._replace(pod=peer), "")
             if ran_before:
                 self._add_log(key._replace(previous=True), node_of(pod))
 
