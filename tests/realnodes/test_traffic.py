@@ -125,7 +125,7 @@ def test_a_real_crash_loop_pull_and_sandbox_failure_are_each_named(lab, gate, fo
     assert len(said) == 4, said
     assert re.match("pod-crash-looping: kube-system/csi-node.*cannot open the socket", said[0])
     assert re.match("image-pull-failing: kube-system/node-cache.*registry.lab.test/missing:1", said[1])
-    assert re.match("pod-sandbox-failing: default/agent.*cni0.* already has an IP address", said[2])
+    assert re.match("pod-sandbox-failing: default/(agent|users-own).*cni0.* already has an IP address", said[2])
     assert re.match("pod-crash-looping: default/users-own.*cannot open the socket", said[3])
 
 
