@@ -267,6 +267,8 @@ releases:
         - Approvals - ``new_nodes`` takes up a node whose run was killed between its
           two CSRs, and gives no place to an abandoned CSR. If it comes up short,
           it says why, and prints a command that names the nodes that joined.
+        - Approvals - with the check ``serving`` skipped, a run no longer returns just
+          before it has approved a serving CSR that it found valid.
         - Audits - a network pod's restarts in its node's first hour are no warning,
           a refused audit keeps its ``cluster`` label, and the platform of an OKE
           cluster is ``oci``.

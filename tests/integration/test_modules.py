@@ -61,7 +61,7 @@ def test_wrong_csrs_stay_pending_beside_true_ones(lab, gate):
     wrong += [file(kind, changes) for kind, _, changes in WRONG if kind == "serving"]
     wrong.append(lab.file_csr("w1"))  # the name is live by now
     result = gate.without_ansible("csr_approve", nodes="w1", skip_checks=["serving"])
-    assert lab.is_approved(true)
+    assert lab.is_approved(true), (result["msg"], [each for each in result["csrs"] if each["name"] == true])
     assert len([name for name in wrong if name]) >= len(WRONG) - 3
     assert [name for name in wrong if name and lab.is_approved(name)] == []
     assert re.match(r"refused \d+ CSRs", result["notices"][0])

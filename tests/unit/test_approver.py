@@ -188,3 +188,13 @@ def test_a_node_does_not_pass_while_its_serving_csr_waits_for_this_run():
     result = world.run("csr_approve", nodes="w1", timeout=40, stable_for=0)
     assert result["passed"]
     assert result["elapsed"] >= 20
+
+
+@pytest.mark.parametrize(("mended_at", "decision"), [(10, "approved"), (1000, "pending")])
+@pytest.mark.parametrize("slow", ["approve", "services"])
+def test_with_serving_skipped_the_run_still_waits_a_little_for_its_own_approval(slow, mended_at, decision):
+    cluster = Cluster("serving")
+    cluster.fail(slow, 500, 0, mended_at)
+    result = cluster.approve(timeout=600, stable_for=0, skip_checks=["serving"])
+    assert (result["passed"], result["csrs"][0]["decision"]) == (True, decision)
+    assert result["elapsed"] < 30

@@ -37,7 +37,7 @@ class Confirmer:
         now = self._session.facts.elapsed
         undecided = [each for each in trackers if not each.wait.outcome]
         finished = [each for each in undecided if each.wait.window_ends_at <= now]
-        if not may_close or len(finished) < len(undecided):
+        if not may_close or len(finished) < len(undecided) or self._is_approving(trackers):
             self.closing_since = None
             self._expect_end(max((each.wait.window_ends_at for each in undecided), default=math.inf))
             self._releasing = {each: self._releasing.get(each, now) for each in self._due_for_release(trackers)}
@@ -52,6 +52,12 @@ class Confirmer:
                 each.interrupt("")
         candidates = [each for each in passed if each.wait.passed] + finished
         return self._confirm(dict.fromkeys(candidates, self.closing_since), len(trackers))
+
+    def _is_approving(self, trackers: list[Tracker]) -> bool:
+        """Where `serving` is skipped, no check waits for an approval that this run has yet to make."""
+        facts = self._session.facts
+        waits = (each.wait for each in trackers if each.name in facts.unapproved and not each.wait.failed)
+        return any(facts.elapsed < wait.window_ends_at + PATIENCE < math.inf for wait in waits)
 
     def _due_for_release(self, trackers: list[Tracker]) -> list[Tracker]:
         session, delay = self._session, min(len(trackers) * RELEASE_DELAY_FOR_EACH_NODE, LONGEST_RELEASE_DELAY)
