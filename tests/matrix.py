@@ -16,7 +16,7 @@ ROWS = {
     "newest": ("3.14", [], ""),
 }
 # Named, since other unit tests import packages that these environments lack.
-UNIT_TESTS = ["tests/unit/test_connection.py", "tests/unit/test_csr_request.py", "tests/unit/test_offline.py"]
+UNIT_TESTS = [f"tests/unit/test_{name}.py" for name in ("connection", "csr_request", "offline", "signals")]
 
 
 def environment(name):

@@ -23,14 +23,14 @@ def before_ending(action: Callable[[], object]) -> Callable[[], None]:
             signal.signal(number, handler)
 
     def handle(number: int, _: FrameType | None) -> None:
-        # Ansible passes on the signal that the terminal has already sent. SIG_IGN would not do: Python prints a
-        # traceback for a signal that was on its way when it came to be ignored.
+        # Ansible follows the terminal's signal with its own. Python prints a traceback for a signal that is on its way
+        # when its handler becomes SIG_IGN or SIG_DFL, so the others go to a function until `undo`.
         for each in earlier:
             signal.signal(each, lambda *_: None)
         try:
             action()
         finally:
-            undo()
+            signal.signal(number, earlier[number])
         signal.raise_signal(number)
 
     for number in earlier:
