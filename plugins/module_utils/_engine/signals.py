@@ -15,7 +15,7 @@ def before_ending(action: Callable[[], object]) -> Callable[[], None]:
     """Has `action` run when one of these signals comes, which then takes its course. Gives the way to undo that."""
     if threading.current_thread() is not threading.main_thread():
         return lambda: None
-    earlier = {each: signal.getsignal(each) for each in _ENDINGS}
+    earlier = {int(each): signal.getsignal(each) for each in _ENDINGS}
     earlier = {each: handler for each, handler in earlier.items() if handler not in (signal.SIG_IGN, None)}
 
     def undo() -> None:
