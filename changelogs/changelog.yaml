@@ -323,6 +323,8 @@ releases:
         - Waiting - ``fail_fast`` no longer gives up on what an earlier try left,
           on a node that makes progress, or on a line about another container. It
           does end a crash loop over an MTU that is too small.
+        - Waiting - a node keeps its stable window while the network operator has
+          yet to notice that another node was mended or deleted.
       major_changes:
         - A pass is now a proof. Services and DNS are tried by default. Whatever could
           not be proven is named in the verdict's line and in ``nodes.NAME.unproven``,

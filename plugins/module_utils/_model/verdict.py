@@ -43,6 +43,7 @@ class Verdict(NamedTuple):
     gap: Gap | None = None
     in_part: bool = False  # for UNPROVEN: the rest of the check was proven
     under_way: bool = False  # for UNKNOWN: a trial is running, and the stable window need not wait for it
+    of_others: bool = False  # what it found wrong is not on this node; it FAILS where no other node explains that
 
     @property
     def holds(self) -> bool:

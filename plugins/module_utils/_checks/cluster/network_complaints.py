@@ -29,7 +29,17 @@ _A_NEW_WORKER = {
 
 def other_nodes(facts: Facts, plan: Plan, name: str) -> str:
     """The other nodes that explain every line of the complaint, in words. Empty where they do not."""
-    keys, node = lagging_daemonsets(facts, plan), _A_NEW_WORKER if name == NEW_NODE else facts.node(name)
+    keys = lagging_daemonsets(facts, plan)
+    if not keys or not is_blameless(facts, name):
+        return ""
+    return facts.memo(
+        ("blamed", keys), INPUTS, lambda: some({other for key in keys for other in lagging_nodes(facts, key)})
+    )
+
+
+def is_blameless(facts: Facts, name: str) -> bool:
+    """The complaint is only of DaemonSets, and each of them works on this node."""
+    keys, node = _daemonsets_in_sight(facts), _A_NEW_WORKER if name == NEW_NODE else facts.node(name)
     for key in keys:
         daemonset = facts.all(DAEMONSETS)[key]
         pods = pods_of(facts, daemonset, name)
@@ -41,18 +51,13 @@ def other_nodes(facts: Facts, plan: Plan, name: str) -> str:
             or name in lagging_nodes(facts, key)
             or not all(is_current(daemonset, pod) for pod in pods)
         ):
-            return ""
-    return facts.memo(
-        ("blamed", keys), INPUTS, lambda: some({other for key in keys for other in lagging_nodes(facts, key)})
-    )
+            return False
+    return bool(keys)
 
 
 def lagging_daemonsets(facts: Facts, plan: Plan) -> tuple[str, ...]:
     """The DaemonSets of the complaint, if it is about nothing else and each lags on some node."""
-    keys = facts.memo("complained of", ((OPERATORS.kind, "network"),), lambda: _complained_of(facts))
-    if not keys or facts.unseen(NODES, DAEMONSETS, *map(pod_stream, keys)):
-        return ()
-
+    keys = _daemonsets_in_sight(facts)
     return keys if all(lagging_nodes(facts, key) for key in keys) else ()
 
 
@@ -78,6 +83,14 @@ def _is_the_clusters_trouble(facts: Facts, key: str, name: str) -> bool:
         elif pods_of(facts, daemonset, other):
             return False
     return any(map(is_control_plane, down)) or (len(down) >= 2 and not pods_of(facts, daemonset, name))
+
+
+def _daemonsets_in_sight(facts: Facts) -> tuple[str, ...]:
+    """Those of the complaint, if it is about nothing else and all of them can be seen."""
+    keys = facts.memo("complained of", ((OPERATORS.kind, "network"),), lambda: _complained_of(facts))
+    if not keys or facts.unseen(NODES, DAEMONSETS, *map(pod_stream, keys)):
+        return ()
+    return keys if all(key in facts.all(DAEMONSETS) for key in keys) else ()
 
 
 def _complained_of(facts: Facts) -> tuple[str, ...]:

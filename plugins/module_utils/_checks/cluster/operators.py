@@ -80,26 +80,28 @@ def operators(facts: Facts, plan: Plan, name: str) -> Verdict:
         return facts.for_lack_of(OPERATORS, "ClusterOperators")
     if unseen := facts.unseen(OPERATORS):
         return unseen
-    wanted, verdict = wanted_operators(facts, plan), HOLDS
-    problems: list[Problem] = []
-    if not wanted:
+    if not (wanted := wanted_operators(facts, plan)):
         return fails(Why.NO_OPERATOR, "the cluster lists no ClusterOperator", "")
-    for each in wanted:
-        operator = facts.all(OPERATORS).get(each)
-        if operator is None:
-            verdict = facts.missing(Why.NO_OPERATOR, f"there is no ClusterOperator {each}", each)
-            problems += verdict.problems
-        elif _waits_for_a_release(facts, plan, name, each):
-            verdict = verdict if verdict.is_unknown else unproven(Gap.WORKERS_HELD, in_part=True)
-        elif found := complaints(operator):
-            others = network_complaints.other_nodes(facts, plan, name) if each == "network" and name != CLUSTER else ""
-            if not others:
-                problems.append(
-                    Problem(Why.UNHEALTHY, f"{each}: {describe_condition(found[0])}", Complaints(each, found))
-                )
-            elif verdict.holds:
-                verdict = holds_with(f"the network operator is unhealthy only because of other nodes: {others}")
-    return holds_unless(problems) if problems else verdict
+    verdicts = [_of_one_operator(facts, plan, name, each) for each in wanted]
+    if problems := [problem for each in verdicts for problem in each.problems]:
+        return holds_unless(problems)._replace(of_others=all(each.of_others or each.holds_so_far for each in verdicts))
+    weakest = max(verdicts, key=lambda each: (each.is_unknown, each.in_part, each.of_others))
+    return weakest._replace(of_others=any(each.of_others for each in verdicts))
+
+
+def _of_one_operator(facts: Facts, plan: Plan, name: str, operator: str) -> Verdict:
+    if operator not in facts.all(OPERATORS):
+        return facts.missing(Why.NO_OPERATOR, f"there is no ClusterOperator {operator}", operator)
+    if _waits_for_a_release(facts, plan, name, operator):
+        return unproven(Gap.WORKERS_HELD, in_part=True)
+    if not (found := complaints(facts.all(OPERATORS)[operator])):
+        return HOLDS
+    verdict = fails(Why.UNHEALTHY, f"{operator}: {describe_condition(found[0])}", Complaints(operator, found))
+    if operator != "network" or name == CLUSTER or not network_complaints.is_blameless(facts, name):
+        return verdict
+    if others := network_complaints.other_nodes(facts, plan, name):
+        verdict = holds_with(f"the network operator is unhealthy only because of other nodes: {others}")
+    return verdict._replace(of_others=True)
 
 
 def waits_for_a_worker(facts: Facts, operator: str, is_held: Callable[[str], bool] = lambda name: False) -> bool:
