@@ -129,8 +129,11 @@ class NodeApi:
         if error := self.instead(request):
             return Replied(request, error)
         if request.method == "POST":
+            event = request.body["metadata"].get("name")
+            if event and any(each["metadata"].get("name") == event for each in self.events):
+                return Replied(request, refusal(409, f'events "{event}" already exists'))
             self.events.append(request.body)
-            return Replied(request)
+            return Replied(request, self.loses_reply(request))
         if request.path.endswith("/pods"):
             ordinary = [{"metadata": make.meta(key)} for key in self.ordinary_pods.get(name, ())]
             return Replied(request, None, json.dumps({"items": [make.pod(DNS, name), *ordinary]}).encode())

@@ -79,6 +79,26 @@ def test_a_failed_node_is_explained_while_others_are_awaited_and_may_then_be_rel
     assert "w1: not usable, and not held either, so it may take pods" in result["notices"]
 
 
+@pytest.mark.parametrize("later", [0.2, 0.7, 1.2], ids=["during the patch", "during the Event", "after both"])
+def test_a_failed_node_gets_one_event_whenever_the_run_ends(later):
+    world, api, _ = cluster()
+    api.latency = 0.5
+    Host(world, pods_after=None)
+    Host(world, "w2", csr_at=later, pods_after=None)
+    run(world, nodes="w1,w2")
+    assert sorted(event["involvedObject"]["name"] for event in api.events) == ["w1", "w2"]
+
+
+@pytest.mark.parametrize("method", ["PATCH", "POST"])
+def test_and_although_a_reply_is_lost(method):
+    world, api, _ = cluster()
+    Host(world, pods_after=None)
+    Host(world, "w2", csr_at=100)
+    api.loses_reply = lambda sent: ApiError(0, "timed out") if (sent.method, sent.subject) == (method, "w1") else None
+    run(world, nodes="w1,w2")
+    assert len(api.events) == 1
+
+
 def test_a_held_node_is_released_by_the_next_run():
     world, api, _ = cluster("w1")
     api.change("w1", add=HELD)

@@ -35,6 +35,7 @@ class HeldNode:
     cause: str = ""  # why it failed
     failed_at: float = 0.0  # by the API server's clock
     is_explained: bool = False  # the Node has the cause, and is now left to its owner
+    has_event: bool = False  # the API server has answered the Event that tells the cause
     lifted: set[str] = field(default_factory=set)  # the keys of what the run took off and has not put back
     to_put_back: dict[str, list[Obj]] = field(default_factory=dict)  # the user's holds that it tried to lift, by key
     written: Obj = field(default_factory=dict)  # the Node as the run's last patch left it

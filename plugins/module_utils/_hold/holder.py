@@ -174,30 +174,39 @@ class Holder(Effect):
         else:
             held.failures, held.next_try = 0, now + (LONGEST_PAUSE if held.writes > USUAL_WRITES else 0.0)
             self.permissions.granted(_REQUEST)
+            yield from self._send_event(name, held)
 
     def _finish(self, name: str, held: HeldNode) -> Steps[ApiError | None]:
         node = self.node(name)
-        if name in self._conversations:  # a patch is on its way, and nobody will take its reply
+        if name in self._conversations:  # a request is on its way, and nobody will take its reply
             self._conversations.cancel(name)
             held.writes += 1
             (replied,) = yield [Request(HOLDING, name, _path(name))]
             node = json_of(replied) or node
-        return (yield from self._patch(name, held, node))
+        return (yield from self._patch(name, held, node)) or (yield from self._send_event(name, held))
+
+    def _send_event(self, name: str, held: HeldNode) -> Steps[ApiError | None]:
+        if held.has_event or not held.is_explained:
+            return None
+        (replied,) = yield [failure_event(self.facts, name, held)]
+        held.has_event = not replied.error or bool(replied.error.status)
+        return replied.error
 
     def _patch(self, name: str, held: HeldNode, node: Obj) -> Steps[ApiError | None]:
         error = None
         for _ in range(TRIES_AT_ONCE):
             before, after = marks_of(node, self.plan.holds), held.wanted(self.facts, self.plan, node)
-            if text(node, "metadata", "uid") != held.uid or not (steps := patch(node, before, after)):
+            if text(node, "metadata", "uid") != held.uid:
                 return None
-            cause = held.cause
+            has_cause = bool(held.cause)
+            if not (steps := patch(node, before, after)):  # as after a patch whose reply was lost
+                held.is_explained = has_cause
+                return None
             held.note_attempt(self.plan, node, after)
             (replied,) = yield [Request(HOLDING, name, _path(name), method="PATCH", body=steps, headers=CONTENT_TYPE)]
             if not (error := replied.error):
                 self._note_patch(name, held, node, json_of(replied))
-                if cause:
-                    held.is_explained = True
-                    yield [failure_event(self.facts, name, cause)]
+                held.is_explained = has_cause
                 return None
             held.writes += error.status == 0  # it may have been applied all the same
             if error.status not in (409, 422):

@@ -24,17 +24,18 @@ def by_hand(facts: Facts, node: Obj) -> str:
     return release_command(name_of(node), bool(facts.all(OPERATORS)), has_own_cordon(node))
 
 
-def failure_event(facts: Facts, name: str, cause: str) -> Request:
+def failure_event(facts: Facts, name: str, held: HeldNode) -> Request:
+    """Its name is the same each time, so one whose reply was lost can be sent again."""
     now = timestamp(facts.now)
     event = {
         "apiVersion": "v1",
         "kind": "Event",
-        "metadata": {"generateName": "nodegate-hold-"},
+        "metadata": {"name": f"nodegate-hold-{held.uid}-{held.failed_at:.0f}"},
         # A kubelet gives the name as the uid too, and every version of `describe node` looks for that.
         "involvedObject": {"apiVersion": "v1", "kind": "Node", "name": name, "uid": name},
         "type": "Warning",
         "reason": "NodeHeld",
-        "message": cause,
+        "message": held.cause,
         "source": {"component": "nodegate"},
         "firstTimestamp": now,
         "lastTimestamp": now,
