@@ -45,6 +45,6 @@ def test_random_faults_and_obstacles_keep_every_promise_of_a_pass(seed):
     assert proof.simulate(seed)[2] == [], f"python -m tests.support.simulation proof 1 --first {seed}"
 
 
-@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize("seed", [*range(5), 501])
 def test_no_node_is_released_unless_it_passed(seed):
     assert holds.simulate(seed)[2] == [], f"python -m tests.support.simulation holds 1 --first {seed}"

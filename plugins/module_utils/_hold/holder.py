@@ -183,7 +183,11 @@ class Holder(Effect):
             held.writes += 1
             (replied,) = yield [Request(HOLDING, name, _path(name))]
             node = json_of(replied) or node
-        return (yield from self._patch(name, held, node)) or (yield from self._send_event(name, held))
+        for _ in range(TRIES_AT_ONCE):  # no later turn will try again
+            error = yield from self._patch(name, held, node)
+            if not error or error.status < 500:
+                break
+        return error or (yield from self._send_event(name, held))
 
     def _send_event(self, name: str, held: HeldNode) -> Steps[ApiError | None]:
         if held.has_event or not held.is_explained:

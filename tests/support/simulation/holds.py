@@ -118,6 +118,8 @@ def simulate(seed, without=()):
 def _breaches(scene, world, api, name, node):
     fault, passed_at = scene.faults.get(name), _first_pass(world, name)
     for at in api.opened.get(name, ()):
+        if "patches fail" in scene.obstacles and at < _first_hold(world, name):
+            continue  # the API server refused the hold until the node was Ready
         if at < passed_at:
             yield Breach("it released a node that had not passed", f"{name} at {at:.1f}")
         elif fault and fault.covers(at - UNNOTICED, at):
@@ -136,3 +138,8 @@ def _breaches(scene, world, api, name, node):
 def _first_pass(world, name):
     records = (json.loads(line) for line in world.timeline if b'"signal":"pass"' in line)
     return next((each["t"] for each in records if each["node"] == name), FOREVER)
+
+
+def _first_hold(world, name):
+    records = (json.loads(line) for line in world.timeline if b'"question":"holding"' in line)
+    return next((each["t"] for each in records if each["node"] == name and each["ok"]), 0.0)
