@@ -12,6 +12,7 @@ from plugins.module_utils._model.text import timestamp
 from plugins.module_utils._rules.workspace import NAMESPACES, OWNER, Workspace
 from plugins.module_utils._traffic.probe.pod import PROBE_PODS
 from plugins.module_utils._traffic.probe.runner import PODS_AT_ONCE
+from tests.support import objects as make
 from tests.support.pod_network import DEAD, MTU, TARGET, refusal, scc_refusal
 from tests.support.results import codes
 
@@ -102,6 +103,15 @@ def test_workers_that_are_cut_off_together_do_not_vouch_for_each_other(masters, 
     world, network = cluster(*masters, *WORKERS)
     network.islands = dict.fromkeys(WORKERS, "cut off")
     assert codes(run(world, nodes=list(gated))) == ["traffic-blocked"] * len(gated)
+
+
+@pytest.mark.parametrize("old", [["old1"], ["old1", "old2"]])
+def test_nor_where_the_control_plane_has_no_nodes_and_the_old_workers_are_few(old):
+    world, network = cluster(*old, *WORKERS)
+    for name in old:
+        world.store["nodes"][name]["metadata"]["creationTimestamp"] = make.stamp(-9000)
+    network.islands = dict.fromkeys(WORKERS, "cut off")
+    assert codes(run(world, nodes=list(WORKERS))) == ["traffic-blocked"] * len(WORKERS)
 
 
 @pytest.mark.parametrize("broken", [{"islands": dict.fromkeys("abcd", "cut off")}, {"limits": {"a": DEAD, "m1": DEAD}}])

@@ -19,7 +19,7 @@ from ..trial import PROBE, Trial
 from ..trial_effect import TrialEffect
 from .pod import PROBE_PODS, NotRun, PodLauncher
 from .script import Report
-from .targets import Targets, dns_streams, image_for, targets, why_no_probe
+from .targets import Targets, dns_streams, image_for, targets, targets_for, why_no_probe
 
 PODS_AT_ONCE = 40
 _REQUEST = "run the probe pod"
@@ -59,7 +59,7 @@ class ProbePods(TrialEffect):
             asked = yield from self._rights.gather({"": self._ask_for_rights()}, self.now() - FRESH_FOR)
             if obstacle := asked[""]:
                 return self._not_run(obstacle)
-        if self._is_required and not targets(self.facts).seen_from(name).core:
+        if self._is_required and not targets_for(self.facts, name).core:
             return self._not_run(NotRun("no other node has a Ready pod that speaks plain HTTP", Gap.NO_PEER))
         report = yield from self._run_in_turn(name)
         return self._not_run(report) if isinstance(report, NotRun) else (yield from self._weigh(name, report))
@@ -82,7 +82,7 @@ class ProbePods(TrialEffect):
         self._starting.add(name)
         self.note_start(name)
         try:
-            return (yield from self._run(name, targets(self.facts).seen_from(name), wait_on))
+            return (yield from self._run(name, targets_for(self.facts, name), wait_on))
         finally:
             self._starting.discard(name)
 

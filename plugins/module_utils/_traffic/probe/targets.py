@@ -20,6 +20,7 @@ from ..asking.questions import CHECK_TARGET, askable_pods, questions
 
 CLUSTER_DNS = Stream("pods", "kube-system")
 IN_A_GROUP = 3
+JOINED_TOGETHER = 300.0  # seconds between the making of two Nodes
 
 
 class Target(NamedTuple):
@@ -41,9 +42,18 @@ class Targets(NamedTuple):
     def all(self) -> tuple[Target, ...]:
         return (*self.core, *self.workers)
 
-    def seen_from(self, name: str) -> Targets:
-        core, workers = (tuple(each for each in group if each.node != name) for group in self)
-        return Targets(core, workers) if core else Targets(workers, ())
+
+def targets_for(facts: Facts, name: str) -> Targets:
+    """A node that joined with this one may be cut off with it, so it is tried only where no older one is there."""
+    joined_at = created(facts.node(name)) or 0
+
+    def best_of(group: tuple[Target, ...]) -> tuple[Target, ...]:
+        others = tuple(each for each in group if each.node != name)
+        older = tuple(each for each in others if (created(facts.node(each.node)) or 0) < joined_at - JOINED_TOGETHER)
+        return older or others
+
+    core, workers = map(best_of, targets(facts))
+    return Targets(core, workers) if core else Targets(workers, ())
 
 
 def targets(facts: Facts) -> Targets:
