@@ -27,10 +27,10 @@ _A_NEW_WORKER = {
 }
 
 
-def other_nodes(facts: Facts, plan: Plan, name: str) -> str:
-    """The other nodes that explain every line of the complaint, in words. Empty where they do not."""
+def blamed_nodes(facts: Facts, plan: Plan) -> str:
+    """The nodes that explain every line of the complaint, in words. Empty where none do."""
     keys = lagging_daemonsets(facts, plan)
-    if not keys or not is_blameless(facts, name):
+    if not keys:
         return ""
     return facts.memo(
         ("blamed", keys), INPUTS, lambda: some({other for key in keys for other in lagging_nodes(facts, key)})

@@ -99,7 +99,7 @@ def _of_one_operator(facts: Facts, plan: Plan, name: str, operator: str) -> Verd
     verdict = fails(Why.UNHEALTHY, f"{operator}: {describe_condition(found[0])}", Complaints(operator, found))
     if operator != "network" or name == CLUSTER or not network_complaints.is_blameless(facts, name):
         return verdict
-    if others := network_complaints.other_nodes(facts, plan, name):
+    if others := network_complaints.blamed_nodes(facts, plan):
         verdict = holds_with(f"the network operator is unhealthy only because of other nodes: {others}")
     return verdict._replace(of_others=True)
 

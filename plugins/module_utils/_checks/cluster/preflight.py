@@ -17,7 +17,8 @@ SETTLING_TIME = 600.0
 
 def softened(case: Case, finding: Finding) -> Finding:
     """An operator's trouble is only a warning where the gate would excuse it, or where the scaleup cures it."""
-    if finding.topic == "network" and (others := network_complaints.other_nodes(case.facts, case.plan, case.name)):
+    is_blameless = finding.topic == "network" and network_complaints.is_blameless(case.facts, case.name)
+    if is_blameless and (others := network_complaints.blamed_nodes(case.facts, case.plan)):
         note = f" (the network operator is unhealthy only because of other nodes: {others})"
     elif finding.code != "operator-progressing":
         return finding
