@@ -116,7 +116,7 @@ class Tracker:
             facts.was_in_pool[self.name] = True
         self.verdicts, self.judged_at = self._session.judge(self.name), facts.elapsed
         if self._window and self.wait.holding_since is not None:
-            self.verdicts = self._window.allowing_for_lag(self.verdicts)
+            self.verdicts = self._window.allowing_for_lag(before, self.verdicts)
         self.decision = decide(self.verdicts, self._plan)
         for check, verdict in self.verdicts.items():
             if check not in before or (before[check].state, before[check].gap) != (verdict.state, verdict.gap):

@@ -19,18 +19,17 @@ class Window:
     def __init__(self, facts: Facts, plan: Plan, name: str, verdicts: Mapping[str, Verdict]) -> None:
         self._facts, self._plan, self._name = facts, plan, name
         self._steady, self._verdicts = self._must_not_change(), dict(verdicts)
-        self._excused = {check: each for check, each in verdicts.items() if each.of_others}
         self._excuse_gone_at: dict[str, float] = {}
 
-    def allowing_for_lag(self, verdicts: Mapping[str, Verdict]) -> dict[str, Verdict]:
+    def allowing_for_lag(self, before: Mapping[str, Verdict], verdicts: Mapping[str, Verdict]) -> dict[str, Verdict]:
         """An operator goes on complaining of other nodes for a moment after they are mended or deleted."""
         now, standing = self._facts.elapsed, dict(verdicts)
         for check, verdict in verdicts.items():
-            if not (verdict.fails and verdict.of_others and check in self._excused):
+            was_excused = before[check].of_others and not before[check].fails
+            if not (verdict.fails and verdict.of_others and was_excused):
                 self._excuse_gone_at.pop(check, None)
             elif now < self._excuse_gone_at.setdefault(check, now) + TIME_TO_CATCH_UP:
-                standing[check] = self._excused[check]
-        self._excused = {check: each for check, each in standing.items() if each.of_others and not each.fails}
+                standing[check] = before[check]
         return standing
 
     def why_broken(self, verdicts: Mapping[str, Verdict]) -> str:
