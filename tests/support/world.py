@@ -122,6 +122,10 @@ class World:
         job.timeline.close()
         return dispatch.for_ansible(result)
 
+    def records(self, containing):
+        """The records of the last run's timeline whose line has these bytes."""
+        return [json.loads(line) for line in self.timeline if containing in line]
+
     def tell(self, message):
         self._inbox.append(message)
 

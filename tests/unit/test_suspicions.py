@@ -1,7 +1,5 @@
 """What the gate says while it waits, and `fail_fast`. On a fake clock."""
 
-import json
-
 import pytest
 from pytest import approx
 
@@ -26,7 +24,7 @@ def world():
 
 def said_at(world, words):
     """The seconds at which each line with these words was in the timeline."""
-    records = [json.loads(line) for line in world.timeline if b'"suspicion"' in line]
+    records = world.records(b'"suspicion"')
     return [each["t"] for each in records if words in str(each.get("message") or "taken back")]
 
 

@@ -1,6 +1,5 @@
 """What a hold promises, held against seeded faults of nodes, other writers of taints and a troubled API server."""
 
-import json
 import random
 
 from plugins.module_utils._model.errors import ApiError
@@ -136,10 +135,10 @@ def _breaches(scene, world, api, name, node):
 
 
 def _first_pass(world, name):
-    records = (json.loads(line) for line in world.timeline if b'"signal":"pass"' in line)
+    records = world.records(b'"signal":"pass"')
     return next((each["t"] for each in records if each["node"] == name), FOREVER)
 
 
 def _first_hold(world, name):
-    records = (json.loads(line) for line in world.timeline if b'"question":"holding"' in line)
+    records = world.records(b'"question":"holding"')
     return next((each["t"] for each in records if each["node"] == name and each["ok"]), 0.0)

@@ -1,7 +1,5 @@
 """What a pass promises, held against seeded faults of traffic and DaemonSets, and against all that can hide them."""
 
-import json
-
 from ..oracle import Breach
 from ..shortcuts import no_shortcuts
 from .scene import DAEMONSETS, FOREVER, Scene
@@ -55,7 +53,7 @@ def _breaches(scene, world, name, node):
 
 
 def _was_seen_to_fail(world, name, check):
-    records = (json.loads(line) for line in world.timeline if b'"type":"check"' in line)
+    records = world.records(b'"type":"check"')
     return any(
         (each["node"], each["check"], each["holds"]) == (name, check, False) and each["t"] > 1 for each in records
     )
